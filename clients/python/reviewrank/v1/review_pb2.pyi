@@ -1,0 +1,127 @@
+from reviewrank.v1 import arrays_pb2 as _arrays_pb2
+from reviewrank.v1 import costs_pb2 as _costs_pb2
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class ReviewMethod(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    REVIEW_METHOD_UNSPECIFIED: _ClassVar[ReviewMethod]
+    REVIEW_METHOD_LOOK_AHEAD: _ClassVar[ReviewMethod]
+    REVIEW_METHOD_MINECORE: _ClassVar[ReviewMethod]
+
+class Question(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    QUESTION_UNSPECIFIED: _ClassVar[Question]
+    QUESTION_RESPONSIVE: _ClassVar[Question]
+    QUESTION_PRIVILEGED: _ClassVar[Question]
+REVIEW_METHOD_UNSPECIFIED: ReviewMethod
+REVIEW_METHOD_LOOK_AHEAD: ReviewMethod
+REVIEW_METHOD_MINECORE: ReviewMethod
+QUESTION_UNSPECIFIED: Question
+QUESTION_RESPONSIVE: Question
+QUESTION_PRIVILEGED: Question
+
+class Reviewer(_message.Message):
+    __slots__ = ("sensitivity", "specificity")
+    SENSITIVITY_FIELD_NUMBER: _ClassVar[int]
+    SPECIFICITY_FIELD_NUMBER: _ClassVar[int]
+    sensitivity: float
+    specificity: float
+    def __init__(self, sensitivity: _Optional[float] = ..., specificity: _Optional[float] = ...) -> None: ...
+
+class Budget(_message.Message):
+    __slots__ = ("money", "reviews")
+    MONEY_FIELD_NUMBER: _ClassVar[int]
+    REVIEWS_FIELD_NUMBER: _ClassVar[int]
+    money: float
+    reviews: int
+    def __init__(self, money: _Optional[float] = ..., reviews: _Optional[int] = ...) -> None: ...
+
+class Rules(_message.Message):
+    __slots__ = ("forced_review", "review_privilege_of_produced", "minimum_recall")
+    FORCED_REVIEW_FIELD_NUMBER: _ClassVar[int]
+    REVIEW_PRIVILEGE_OF_PRODUCED_FIELD_NUMBER: _ClassVar[int]
+    MINIMUM_RECALL_FIELD_NUMBER: _ClassVar[int]
+    forced_review: _arrays_pb2.Flags
+    review_privilege_of_produced: bool
+    minimum_recall: float
+    def __init__(self, forced_review: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., review_privilege_of_produced: bool = ..., minimum_recall: _Optional[float] = ...) -> None: ...
+
+class ReviewJob(_message.Message):
+    __slots__ = ("costs", "cost_preset", "method", "responsiveness_first", "responsive", "privileged", "responsiveness_reviewer", "privilege_reviewer", "families", "duplicates", "review_cost_factors", "budget", "rules", "learning", "budget_curve")
+    COSTS_FIELD_NUMBER: _ClassVar[int]
+    COST_PRESET_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
+    RESPONSIVENESS_FIRST_FIELD_NUMBER: _ClassVar[int]
+    RESPONSIVE_FIELD_NUMBER: _ClassVar[int]
+    PRIVILEGED_FIELD_NUMBER: _ClassVar[int]
+    RESPONSIVENESS_REVIEWER_FIELD_NUMBER: _ClassVar[int]
+    PRIVILEGE_REVIEWER_FIELD_NUMBER: _ClassVar[int]
+    FAMILIES_FIELD_NUMBER: _ClassVar[int]
+    DUPLICATES_FIELD_NUMBER: _ClassVar[int]
+    REVIEW_COST_FACTORS_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    LEARNING_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_CURVE_FIELD_NUMBER: _ClassVar[int]
+    costs: _costs_pb2.Costs
+    cost_preset: str
+    method: ReviewMethod
+    responsiveness_first: bool
+    responsive: _arrays_pb2.Integers
+    privileged: _arrays_pb2.Integers
+    responsiveness_reviewer: Reviewer
+    privilege_reviewer: Reviewer
+    families: _arrays_pb2.Integers
+    duplicates: _arrays_pb2.Integers
+    review_cost_factors: _arrays_pb2.Floats
+    budget: Budget
+    rules: Rules
+    learning: bool
+    budget_curve: bool
+    def __init__(self, costs: _Optional[_Union[_costs_pb2.Costs, _Mapping]] = ..., cost_preset: _Optional[str] = ..., method: _Optional[_Union[ReviewMethod, str]] = ..., responsiveness_first: bool = ..., responsive: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., privileged: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., responsiveness_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., privilege_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., families: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., duplicates: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., review_cost_factors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., budget: _Optional[_Union[Budget, _Mapping]] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., learning: bool = ..., budget_curve: bool = ...) -> None: ...
+
+class ReviewTotals(_message.Message):
+    __slots__ = ("expected_cost", "expected_error_cost", "expected_review_cost", "spent", "fully_manual_cost", "fully_automatic_cost", "expected_recall")
+    EXPECTED_COST_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_ERROR_COST_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVIEW_COST_FIELD_NUMBER: _ClassVar[int]
+    SPENT_FIELD_NUMBER: _ClassVar[int]
+    FULLY_MANUAL_COST_FIELD_NUMBER: _ClassVar[int]
+    FULLY_AUTOMATIC_COST_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_RECALL_FIELD_NUMBER: _ClassVar[int]
+    expected_cost: float
+    expected_error_cost: float
+    expected_review_cost: float
+    spent: float
+    fully_manual_cost: float
+    fully_automatic_cost: float
+    expected_recall: float
+    def __init__(self, expected_cost: _Optional[float] = ..., expected_error_cost: _Optional[float] = ..., expected_review_cost: _Optional[float] = ..., spent: _Optional[float] = ..., fully_manual_cost: _Optional[float] = ..., fully_automatic_cost: _Optional[float] = ..., expected_recall: _Optional[float] = ...) -> None: ...
+
+class ReviewPlan(_message.Message):
+    __slots__ = ("decisions", "provisional", "next_reviews", "risks", "expected_savings", "queue", "batch", "totals", "batch_question")
+    DECISIONS_FIELD_NUMBER: _ClassVar[int]
+    PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
+    NEXT_REVIEWS_FIELD_NUMBER: _ClassVar[int]
+    RISKS_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_SAVINGS_FIELD_NUMBER: _ClassVar[int]
+    QUEUE_FIELD_NUMBER: _ClassVar[int]
+    BATCH_FIELD_NUMBER: _ClassVar[int]
+    TOTALS_FIELD_NUMBER: _ClassVar[int]
+    BATCH_QUESTION_FIELD_NUMBER: _ClassVar[int]
+    decisions: _arrays_pb2.Integers
+    provisional: _arrays_pb2.Integers
+    next_reviews: _arrays_pb2.Integers
+    risks: _arrays_pb2.Floats
+    expected_savings: _arrays_pb2.Floats
+    queue: _arrays_pb2.Integers
+    batch: _arrays_pb2.Integers
+    totals: ReviewTotals
+    batch_question: Question
+    def __init__(self, decisions: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., provisional: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., next_reviews: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., risks: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., expected_savings: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., queue: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., batch: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., totals: _Optional[_Union[ReviewTotals, _Mapping]] = ..., batch_question: _Optional[_Union[Question, str]] = ...) -> None: ...

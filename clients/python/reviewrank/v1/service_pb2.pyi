@@ -1,0 +1,199 @@
+from reviewrank.v1 import arrays_pb2 as _arrays_pb2
+from reviewrank.v1 import documents_pb2 as _documents_pb2
+from reviewrank.v1 import inspection_pb2 as _inspection_pb2
+from reviewrank.v1 import models_pb2 as _models_pb2
+from reviewrank.v1 import priors_pb2 as _priors_pb2
+from reviewrank.v1 import review_pb2 as _review_pb2
+from reviewrank.v1 import sampling_pb2 as _sampling_pb2
+from reviewrank.v1 import training_pb2 as _training_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Collection(_message.Message):
+    __slots__ = ("model", "documents", "scores", "ids")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    model: _models_pb2.ModelSource
+    documents: _documents_pb2.Documents
+    scores: _models_pb2.Scores
+    ids: _arrays_pb2.Strings
+    def __init__(self, model: _Optional[_Union[_models_pb2.ModelSource, _Mapping]] = ..., documents: _Optional[_Union[_documents_pb2.Documents, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., ids: _Optional[_Union[_arrays_pb2.Strings, _Mapping]] = ...) -> None: ...
+
+class Manifest(_message.Message):
+    __slots__ = ("version", "model_sha256", "input_hash", "costs_sha256", "options")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    MODEL_SHA256_FIELD_NUMBER: _ClassVar[int]
+    INPUT_HASH_FIELD_NUMBER: _ClassVar[int]
+    COSTS_SHA256_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    version: str
+    model_sha256: str
+    input_hash: str
+    costs_sha256: str
+    options: str
+    def __init__(self, version: _Optional[str] = ..., model_sha256: _Optional[str] = ..., input_hash: _Optional[str] = ..., costs_sha256: _Optional[str] = ..., options: _Optional[str] = ...) -> None: ...
+
+class AnalyzeRequest(_message.Message):
+    __slots__ = ("collection", "priors", "review", "inspection", "packed")
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    REVIEW_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    collection: Collection
+    priors: _priors_pb2.PriorOptions
+    review: _review_pb2.ReviewJob
+    inspection: _inspection_pb2.InspectionJob
+    packed: bool
+    def __init__(self, collection: _Optional[_Union[Collection, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., review: _Optional[_Union[_review_pb2.ReviewJob, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.InspectionJob, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class AnalyzeResponse(_message.Message):
+    __slots__ = ("scores", "priors", "plan", "inspection", "manifest")
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    scores: _models_pb2.Scores
+    priors: _priors_pb2.Priors
+    plan: _review_pb2.ReviewPlan
+    inspection: _inspection_pb2.Inspection
+    manifest: Manifest
+    def __init__(self, scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., plan: _Optional[_Union[_review_pb2.ReviewPlan, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.Inspection, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ...) -> None: ...
+
+class ScoreRequest(_message.Message):
+    __slots__ = ("collection", "packed")
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    collection: Collection
+    packed: bool
+    def __init__(self, collection: _Optional[_Union[Collection, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class ScoreResponse(_message.Message):
+    __slots__ = ("scores",)
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    scores: _models_pb2.Scores
+    def __init__(self, scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ...) -> None: ...
+
+class EstimatePriorsRequest(_message.Message):
+    __slots__ = ("collection", "priors", "packed")
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    collection: Collection
+    priors: _priors_pb2.PriorOptions
+    packed: bool
+    def __init__(self, collection: _Optional[_Union[Collection, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class EstimatePriorsResponse(_message.Message):
+    __slots__ = ("priors", "manifest")
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    priors: _priors_pb2.Priors
+    manifest: Manifest
+    def __init__(self, priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ...) -> None: ...
+
+class PlanReviewRequest(_message.Message):
+    __slots__ = ("collection", "priors", "review", "packed")
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    REVIEW_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    collection: Collection
+    priors: _priors_pb2.PriorOptions
+    review: _review_pb2.ReviewJob
+    packed: bool
+    def __init__(self, collection: _Optional[_Union[Collection, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., review: _Optional[_Union[_review_pb2.ReviewJob, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class PlanReviewResponse(_message.Message):
+    __slots__ = ("priors", "plan", "manifest")
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    priors: _priors_pb2.Priors
+    plan: _review_pb2.ReviewPlan
+    manifest: Manifest
+    def __init__(self, priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., plan: _Optional[_Union[_review_pb2.ReviewPlan, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ...) -> None: ...
+
+class RankInspectionRequest(_message.Message):
+    __slots__ = ("collection", "priors", "inspection", "packed")
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    collection: Collection
+    priors: _priors_pb2.PriorOptions
+    inspection: _inspection_pb2.InspectionJob
+    packed: bool
+    def __init__(self, collection: _Optional[_Union[Collection, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.InspectionJob, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class RankInspectionResponse(_message.Message):
+    __slots__ = ("priors", "inspection", "manifest")
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    priors: _priors_pb2.Priors
+    inspection: _inspection_pb2.Inspection
+    manifest: Manifest
+    def __init__(self, priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.Inspection, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ...) -> None: ...
+
+class TrainRequest(_message.Message):
+    __slots__ = ("job",)
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    job: _training_pb2.TrainingJob
+    def __init__(self, job: _Optional[_Union[_training_pb2.TrainingJob, _Mapping]] = ...) -> None: ...
+
+class TrainResponse(_message.Message):
+    __slots__ = ("content", "card")
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    CARD_FIELD_NUMBER: _ClassVar[int]
+    content: bytes
+    card: _models_pb2.ModelCard
+    def __init__(self, content: _Optional[bytes] = ..., card: _Optional[_Union[_models_pb2.ModelCard, _Mapping]] = ...) -> None: ...
+
+class DrawSampleRequest(_message.Message):
+    __slots__ = ("design", "packed")
+    DESIGN_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    design: _sampling_pb2.SampleDesign
+    packed: bool
+    def __init__(self, design: _Optional[_Union[_sampling_pb2.SampleDesign, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class DrawSampleResponse(_message.Message):
+    __slots__ = ("sample",)
+    SAMPLE_FIELD_NUMBER: _ClassVar[int]
+    sample: _sampling_pb2.Sample
+    def __init__(self, sample: _Optional[_Union[_sampling_pb2.Sample, _Mapping]] = ...) -> None: ...
+
+class EvaluateSampleRequest(_message.Message):
+    __slots__ = ("review", "packed")
+    REVIEW_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    review: _sampling_pb2.SampleReview
+    packed: bool
+    def __init__(self, review: _Optional[_Union[_sampling_pb2.SampleReview, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class EvaluateSampleResponse(_message.Message):
+    __slots__ = ("evidence",)
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
+    evidence: _sampling_pb2.SampleEvidence
+    def __init__(self, evidence: _Optional[_Union[_sampling_pb2.SampleEvidence, _Mapping]] = ...) -> None: ...
+
+class ListModelsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListModelsResponse(_message.Message):
+    __slots__ = ("models", "encoders")
+    MODELS_FIELD_NUMBER: _ClassVar[int]
+    ENCODERS_FIELD_NUMBER: _ClassVar[int]
+    models: _containers.RepeatedCompositeFieldContainer[_models_pb2.ModelCard]
+    encoders: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, models: _Optional[_Iterable[_Union[_models_pb2.ModelCard, _Mapping]]] = ..., encoders: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -1,0 +1,13 @@
+"""Names for the kinds of array that values hold."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Integers: TypeAlias = NDArray[np.signedinteger[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+# A column of labels or review results holds these three values.
+YES, NO, UNKNOWN = 1, 0, -1

@@ -1,0 +1,38 @@
+"""Priors: how common each label is in a collection."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewrank.values.arrays import Floats
+
+
+@dataclass(frozen=True)
+class PriorEvidence:
+    """What training learnt about the calibration's own error."""
+
+
+@dataclass(frozen=True)
+class PriorOptions:
+    # How far decisions follow the collection's priors: as far as the evidence for drift
+    # warrants, all the way to EMQ's, or not at all.
+    adjustment: Literal["auto", "emq", "none"] = "auto"
+    confidence: float = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Priors:
+    """Each array has one value for each label."""
+
+    training: Floats
+    # The fixed point of Saerens, Latinne and Decaestecker's EM.
+    emq: Floats
+    converged: bool
+    iterations: int
+    # Our best estimate, with its interval.
+    estimate: Floats
+    lower: Floats
+    upper: Floats
+    # The prior that the posteriors were moved to; equal to `training` where they were left alone.
+    applied: Floats
+    # Documents by labels. Unset when no label was adjusted.
+    adjusted_posteriors: Floats | None = None

@@ -1,0 +1,1 @@
+"""The reviewrank server: models, decisions and the gRPC layer over them."""

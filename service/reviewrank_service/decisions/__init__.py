@@ -1,0 +1,1 @@
+"""From posteriors to priors, review plans and rankings. Arrays in, frozen results out."""

@@ -1,0 +1,1 @@
+"""From documents to calibrated posteriors: features, training and the model file."""

@@ -1,0 +1,49 @@
+"""Spreading work over the cores that the process may use."""
+
+import functools
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Fixed, so that sums over blocks come out the same on any number of cores.
+BLOCK_ROWS = 1 << 16
+
+
+@functools.cache
+def cores() -> int:
+    """Usable cores, within the container's CPU quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+@functools.cache
+def pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(cores(), thread_name_prefix="compute")
+
+
+def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`work` on each item, in order. It should release the GIL.
+
+    The caller takes on whatever the pool has not started, so a busy pool delays nobody and
+    nested calls cannot deadlock.
+    """
+    waiting = list(items)
+    if len(waiting) < 2 or cores() == 1:
+        return [work(item) for item in waiting]
+    futures = [pool().submit(work, item) for item in waiting]
+    try:
+        own = {i: work(waiting[i]) for i in reversed(range(len(waiting))) if futures[i].cancel()}
+        return [own[i] if i in own else future.result() for i, future in enumerate(futures)]
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def map_blocks(work: Callable[[slice], Result], rows: int) -> list[Result]:
+    """`work` on each block of rows, in order."""
+    starts = range(0, rows, BLOCK_ROWS)
+    return map_parallel(work, [slice(start, min(start + BLOCK_ROWS, rows)) for start in starts])
