@@ -1,0 +1,62 @@
+"""The entry point. A command's module loads only when the command runs, so that help is quick."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+# Each is the attribute `command` of the module in commands/, with the line that --help shows.
+COMMANDS = {
+    "demo": ("demo", "Run both jobs on a small synthetic sample."),
+    "peek": ("peek", "Show how a file is read."),
+    "review": ("review", "Plan a review for responsiveness and privilege."),
+    "code": ("code", "Code open-ended answers, and rank them for inspection."),
+    "sample": ("sample", "Validate a plan or a coding with a random sample."),
+    "rerun": ("rerun", "Make a result again from its manifest, and check it."),
+    "train": ("train", "Train a model file on labelled examples."),
+    "import": ("import_model", "Turn a linear scikit-learn classifier into a model file."),
+    "simulate": ("simulate", "Compare methods on a fully labelled file."),
+    "serve": ("serve", "Run the gRPC server."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(
+            f"reviewrank_cli.commands.{COMMANDS[cmd_name][0]}"
+        ).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of our output has gone.
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(cause) from error
+        except Exception as error:
+            from reviewrank import ReviewRankError
+            from reviewrank_service.errors import InvalidInput
+
+            if isinstance(error, ReviewRankError | InvalidInput):
+                raise click.ClickException(str(error)) from error
+            raise
+
+
+@click.group("reviewrank", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="reviewrank")
+def main() -> None:
+    """Which machine-classified items are worth a person's time, and in what order.
+
+    Start with `reviewrank demo`. Each command has its own --help.
+    """
