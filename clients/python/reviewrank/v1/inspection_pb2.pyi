@@ -31,8 +31,14 @@ INSPECTION_METHOD_DYNAMIC: InspectionMethod
 INSPECTION_METHOD_PROBABILISTIC: InspectionMethod
 
 class CodingEvidence(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("true_positives", "false_positives", "false_negatives")
+    TRUE_POSITIVES_FIELD_NUMBER: _ClassVar[int]
+    FALSE_POSITIVES_FIELD_NUMBER: _ClassVar[int]
+    FALSE_NEGATIVES_FIELD_NUMBER: _ClassVar[int]
+    true_positives: _containers.RepeatedScalarFieldContainer[int]
+    false_positives: _containers.RepeatedScalarFieldContainer[int]
+    false_negatives: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, true_positives: _Optional[_Iterable[int]] = ..., false_positives: _Optional[_Iterable[int]] = ..., false_negatives: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Net(_message.Message):
     __slots__ = ("name", "codes")
@@ -74,8 +80,24 @@ class InspectionJob(_message.Message):
     weights: _arrays_pb2.Floats
     def __init__(self, average: _Optional[_Union[Average, str]] = ..., beta: _Optional[float] = ..., method: _Optional[_Union[InspectionMethod, str]] = ..., target: _Optional[float] = ..., coders: _Optional[int] = ..., depth: _Optional[int] = ..., inspected_rows: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., inspected_codes: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., frame: _Optional[_Union[CodeFrame, _Mapping]] = ..., weights: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...
 
+class FrequencyTable(_message.Message):
+    __slots__ = ("names", "base", "assigned", "estimate", "lower", "upper")
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    BASE_FIELD_NUMBER: _ClassVar[int]
+    ASSIGNED_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    LOWER_FIELD_NUMBER: _ClassVar[int]
+    UPPER_FIELD_NUMBER: _ClassVar[int]
+    names: _containers.RepeatedScalarFieldContainer[str]
+    base: float
+    assigned: _arrays_pb2.Floats
+    estimate: _arrays_pb2.Floats
+    lower: _arrays_pb2.Floats
+    upper: _arrays_pb2.Floats
+    def __init__(self, names: _Optional[_Iterable[str]] = ..., base: _Optional[float] = ..., assigned: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., estimate: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., lower: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., upper: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...
+
 class Inspection(_message.Message):
-    __slots__ = ("codes", "ranking", "utilities", "coders", "estimated_accuracy", "accuracy_by_depth", "depth_for_target")
+    __slots__ = ("codes", "ranking", "utilities", "coders", "estimated_accuracy", "accuracy_by_depth", "depth_for_target", "statuses", "representatives", "accuracy_by_code", "low_support", "frequencies")
     CODES_FIELD_NUMBER: _ClassVar[int]
     RANKING_FIELD_NUMBER: _ClassVar[int]
     UTILITIES_FIELD_NUMBER: _ClassVar[int]
@@ -83,6 +105,11 @@ class Inspection(_message.Message):
     ESTIMATED_ACCURACY_FIELD_NUMBER: _ClassVar[int]
     ACCURACY_BY_DEPTH_FIELD_NUMBER: _ClassVar[int]
     DEPTH_FOR_TARGET_FIELD_NUMBER: _ClassVar[int]
+    STATUSES_FIELD_NUMBER: _ClassVar[int]
+    REPRESENTATIVES_FIELD_NUMBER: _ClassVar[int]
+    ACCURACY_BY_CODE_FIELD_NUMBER: _ClassVar[int]
+    LOW_SUPPORT_FIELD_NUMBER: _ClassVar[int]
+    FREQUENCIES_FIELD_NUMBER: _ClassVar[int]
     codes: _arrays_pb2.Flags
     ranking: _arrays_pb2.Integers
     utilities: _arrays_pb2.Floats
@@ -90,4 +117,9 @@ class Inspection(_message.Message):
     estimated_accuracy: float
     accuracy_by_depth: _arrays_pb2.Floats
     depth_for_target: int
-    def __init__(self, codes: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., ranking: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., utilities: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., coders: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., estimated_accuracy: _Optional[float] = ..., accuracy_by_depth: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., depth_for_target: _Optional[int] = ...) -> None: ...
+    statuses: _arrays_pb2.Integers
+    representatives: _arrays_pb2.Integers
+    accuracy_by_code: _arrays_pb2.Floats
+    low_support: _arrays_pb2.Flags
+    frequencies: FrequencyTable
+    def __init__(self, codes: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., ranking: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., utilities: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., coders: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., estimated_accuracy: _Optional[float] = ..., accuracy_by_depth: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., depth_for_target: _Optional[int] = ..., statuses: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., representatives: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., accuracy_by_code: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., low_support: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., frequencies: _Optional[_Union[FrequencyTable, _Mapping]] = ...) -> None: ...
