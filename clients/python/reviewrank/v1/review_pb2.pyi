@@ -1,9 +1,10 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
 from reviewrank.v1 import costs_pb2 as _costs_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -19,12 +20,23 @@ class Question(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     QUESTION_UNSPECIFIED: _ClassVar[Question]
     QUESTION_RESPONSIVE: _ClassVar[Question]
     QUESTION_PRIVILEGED: _ClassVar[Question]
+
+class Rule(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    RULE_UNSPECIFIED: _ClassVar[Rule]
+    RULE_FORCED_REVIEW: _ClassVar[Rule]
+    RULE_REVIEW_PRIVILEGE_OF_PRODUCED: _ClassVar[Rule]
+    RULE_MINIMUM_RECALL: _ClassVar[Rule]
 REVIEW_METHOD_UNSPECIFIED: ReviewMethod
 REVIEW_METHOD_LOOK_AHEAD: ReviewMethod
 REVIEW_METHOD_MINECORE: ReviewMethod
 QUESTION_UNSPECIFIED: Question
 QUESTION_RESPONSIVE: Question
 QUESTION_PRIVILEGED: Question
+RULE_UNSPECIFIED: Rule
+RULE_FORCED_REVIEW: Rule
+RULE_REVIEW_PRIVILEGE_OF_PRODUCED: Rule
+RULE_MINIMUM_RECALL: Rule
 
 class Reviewer(_message.Message):
     __slots__ = ("sensitivity", "specificity")
@@ -87,7 +99,7 @@ class ReviewJob(_message.Message):
     def __init__(self, costs: _Optional[_Union[_costs_pb2.Costs, _Mapping]] = ..., cost_preset: _Optional[str] = ..., method: _Optional[_Union[ReviewMethod, str]] = ..., responsiveness_first: bool = ..., responsive: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., privileged: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., responsiveness_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., privilege_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., families: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., duplicates: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., review_cost_factors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., budget: _Optional[_Union[Budget, _Mapping]] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., learning: bool = ..., budget_curve: bool = ...) -> None: ...
 
 class ReviewTotals(_message.Message):
-    __slots__ = ("expected_cost", "expected_error_cost", "expected_review_cost", "spent", "fully_manual_cost", "fully_automatic_cost", "expected_recall")
+    __slots__ = ("expected_cost", "expected_error_cost", "expected_review_cost", "spent", "fully_manual_cost", "fully_automatic_cost", "expected_recall", "expected_reviews")
     EXPECTED_COST_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_ERROR_COST_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVIEW_COST_FIELD_NUMBER: _ClassVar[int]
@@ -95,6 +107,7 @@ class ReviewTotals(_message.Message):
     FULLY_MANUAL_COST_FIELD_NUMBER: _ClassVar[int]
     FULLY_AUTOMATIC_COST_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_RECALL_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVIEWS_FIELD_NUMBER: _ClassVar[int]
     expected_cost: float
     expected_error_cost: float
     expected_review_cost: float
@@ -102,10 +115,53 @@ class ReviewTotals(_message.Message):
     fully_manual_cost: float
     fully_automatic_cost: float
     expected_recall: float
-    def __init__(self, expected_cost: _Optional[float] = ..., expected_error_cost: _Optional[float] = ..., expected_review_cost: _Optional[float] = ..., spent: _Optional[float] = ..., fully_manual_cost: _Optional[float] = ..., fully_automatic_cost: _Optional[float] = ..., expected_recall: _Optional[float] = ...) -> None: ...
+    expected_reviews: float
+    def __init__(self, expected_cost: _Optional[float] = ..., expected_error_cost: _Optional[float] = ..., expected_review_cost: _Optional[float] = ..., spent: _Optional[float] = ..., fully_manual_cost: _Optional[float] = ..., fully_automatic_cost: _Optional[float] = ..., expected_recall: _Optional[float] = ..., expected_reviews: _Optional[float] = ...) -> None: ...
+
+class ReviewCounts(_message.Message):
+    __slots__ = ("produce", "log", "withhold", "pending", "responsiveness_done", "privilege_done", "responsiveness_due", "privilege_due")
+    PRODUCE_FIELD_NUMBER: _ClassVar[int]
+    LOG_FIELD_NUMBER: _ClassVar[int]
+    WITHHOLD_FIELD_NUMBER: _ClassVar[int]
+    PENDING_FIELD_NUMBER: _ClassVar[int]
+    RESPONSIVENESS_DONE_FIELD_NUMBER: _ClassVar[int]
+    PRIVILEGE_DONE_FIELD_NUMBER: _ClassVar[int]
+    RESPONSIVENESS_DUE_FIELD_NUMBER: _ClassVar[int]
+    PRIVILEGE_DUE_FIELD_NUMBER: _ClassVar[int]
+    produce: int
+    log: int
+    withhold: int
+    pending: int
+    responsiveness_done: int
+    privilege_done: int
+    responsiveness_due: int
+    privilege_due: int
+    def __init__(self, produce: _Optional[int] = ..., log: _Optional[int] = ..., withhold: _Optional[int] = ..., pending: _Optional[int] = ..., responsiveness_done: _Optional[int] = ..., privilege_done: _Optional[int] = ..., responsiveness_due: _Optional[int] = ..., privilege_due: _Optional[int] = ...) -> None: ...
+
+class RuleCost(_message.Message):
+    __slots__ = ("rule", "extra_cost", "extra_reviews", "met")
+    RULE_FIELD_NUMBER: _ClassVar[int]
+    EXTRA_COST_FIELD_NUMBER: _ClassVar[int]
+    EXTRA_REVIEWS_FIELD_NUMBER: _ClassVar[int]
+    MET_FIELD_NUMBER: _ClassVar[int]
+    rule: Rule
+    extra_cost: float
+    extra_reviews: float
+    met: bool
+    def __init__(self, rule: _Optional[_Union[Rule, str]] = ..., extra_cost: _Optional[float] = ..., extra_reviews: _Optional[float] = ..., met: bool = ...) -> None: ...
+
+class BudgetCurve(_message.Message):
+    __slots__ = ("money", "reviews", "expected_costs")
+    MONEY_FIELD_NUMBER: _ClassVar[int]
+    REVIEWS_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_COSTS_FIELD_NUMBER: _ClassVar[int]
+    money: _arrays_pb2.Floats
+    reviews: _arrays_pb2.Floats
+    expected_costs: _arrays_pb2.Floats
+    def __init__(self, money: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., reviews: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., expected_costs: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...
 
 class ReviewPlan(_message.Message):
-    __slots__ = ("decisions", "provisional", "next_reviews", "risks", "expected_savings", "queue", "batch", "totals", "batch_question")
+    __slots__ = ("decisions", "provisional", "next_reviews", "risks", "expected_savings", "queue", "batch", "totals", "batch_question", "own_decisions", "reasons", "counts", "rule_costs", "budget_curve")
     DECISIONS_FIELD_NUMBER: _ClassVar[int]
     PROVISIONAL_FIELD_NUMBER: _ClassVar[int]
     NEXT_REVIEWS_FIELD_NUMBER: _ClassVar[int]
@@ -115,6 +171,11 @@ class ReviewPlan(_message.Message):
     BATCH_FIELD_NUMBER: _ClassVar[int]
     TOTALS_FIELD_NUMBER: _ClassVar[int]
     BATCH_QUESTION_FIELD_NUMBER: _ClassVar[int]
+    OWN_DECISIONS_FIELD_NUMBER: _ClassVar[int]
+    REASONS_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    RULE_COSTS_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_CURVE_FIELD_NUMBER: _ClassVar[int]
     decisions: _arrays_pb2.Integers
     provisional: _arrays_pb2.Integers
     next_reviews: _arrays_pb2.Integers
@@ -124,4 +185,9 @@ class ReviewPlan(_message.Message):
     batch: _arrays_pb2.Integers
     totals: ReviewTotals
     batch_question: Question
-    def __init__(self, decisions: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., provisional: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., next_reviews: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., risks: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., expected_savings: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., queue: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., batch: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., totals: _Optional[_Union[ReviewTotals, _Mapping]] = ..., batch_question: _Optional[_Union[Question, str]] = ...) -> None: ...
+    own_decisions: _arrays_pb2.Integers
+    reasons: _arrays_pb2.Integers
+    counts: ReviewCounts
+    rule_costs: _containers.RepeatedCompositeFieldContainer[RuleCost]
+    budget_curve: BudgetCurve
+    def __init__(self, decisions: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., provisional: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., next_reviews: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., risks: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., expected_savings: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., queue: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., batch: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., totals: _Optional[_Union[ReviewTotals, _Mapping]] = ..., batch_question: _Optional[_Union[Question, str]] = ..., own_decisions: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., reasons: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., counts: _Optional[_Union[ReviewCounts, _Mapping]] = ..., rule_costs: _Optional[_Iterable[_Union[RuleCost, _Mapping]]] = ..., budget_curve: _Optional[_Union[BudgetCurve, _Mapping]] = ...) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1creviewrank/v1/sampling.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\"7\n\x0cSampleDesign\x12\'\n\x06strata\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\"/\n\x06Sample\x12%\n\x04rows\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\"5\n\x0cSampleReview\x12%\n\x04rows\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\"$\n\x0eSampleEvidence\x12\x12\n\nconfidence\x18\x01 \x01(\x01\x42O\n\x10io.reviewrank.v1B\rSamplingProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1creviewrank/v1/sampling.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\"p\n\x0cSampleDesign\x12\'\n\x06strata\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x11\n\x04size\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05sizes\x18\x03 \x03(\r\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x42\x07\n\x05_size\"R\n\x06Sample\x12%\n\x04rows\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x12\n\npopulation\x18\x02 \x03(\r\x12\r\n\x05\x64rawn\x18\x03 \x03(\r\"\xef\x02\n\x0cSampleReview\x12\'\n\x06strata\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12%\n\x04rows\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\nresponsive\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\nprivileged\x18\x04 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x1d\n\x10\x66ound_responsive\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12,\n\x0e\x61ssigned_codes\x18\x06 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12+\n\rcorrect_codes\x18\x07 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12\x17\n\nconfidence\x18\x08 \x01(\x01H\x01\x88\x01\x01\x42\x13\n\x11_found_responsiveB\r\n\x0b_confidence\"7\n\x08\x45stimate\x12\r\n\x05value\x18\x01 \x01(\x01\x12\r\n\x05lower\x18\x02 \x01(\x01\x12\r\n\x05upper\x18\x03 \x01(\x01\"\xa3\x03\n\x0eSampleEvidence\x12\x12\n\nconfidence\x18\x01 \x01(\x01\x12\x12\n\npopulation\x18\x02 \x03(\r\x12\x0f\n\x07sampled\x18\x03 \x03(\r\x12\'\n\x06recall\x18\x04 \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12*\n\tprecision\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12(\n\x07\x65lusion\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12)\n\x08richness\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12\x31\n\x10leaked_privilege\x18\x08 \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12,\n\x0b\x65xact_match\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12#\n\x02\x66\x31\x18\n \x01(\x0b\x32\x17.reviewrank.v1.Estimate\x12(\n\x07\x63ode_f1\x18\x0b \x03(\x0b\x32\x17.reviewrank.v1.EstimateBO\n\x10io.reviewrank.v1B\rSamplingProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,11 +34,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\rSamplingProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
   _globals['_SAMPLEDESIGN']._serialized_start=75
-  _globals['_SAMPLEDESIGN']._serialized_end=130
-  _globals['_SAMPLE']._serialized_start=132
-  _globals['_SAMPLE']._serialized_end=179
-  _globals['_SAMPLEREVIEW']._serialized_start=181
-  _globals['_SAMPLEREVIEW']._serialized_end=234
-  _globals['_SAMPLEEVIDENCE']._serialized_start=236
-  _globals['_SAMPLEEVIDENCE']._serialized_end=272
+  _globals['_SAMPLEDESIGN']._serialized_end=187
+  _globals['_SAMPLE']._serialized_start=189
+  _globals['_SAMPLE']._serialized_end=271
+  _globals['_SAMPLEREVIEW']._serialized_start=274
+  _globals['_SAMPLEREVIEW']._serialized_end=641
+  _globals['_ESTIMATE']._serialized_start=643
+  _globals['_ESTIMATE']._serialized_end=698
+  _globals['_SAMPLEEVIDENCE']._serialized_start=701
+  _globals['_SAMPLEEVIDENCE']._serialized_end=1120
 # @@protoc_insertion_point(module_scope)

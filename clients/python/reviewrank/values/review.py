@@ -6,13 +6,27 @@ from typing import Literal
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.costs import Costs
 
-# Columns of decisions and of next reviews hold positions in these.
+# Columns of decisions, of next reviews and of reasons hold positions in these.
 DECISIONS = ("produce", "log", "withhold", "pending")
 PRODUCE, LOG, WITHHOLD, PENDING = range(4)
 REVIEWS = ("", "responsive", "privileged")
 NO_REVIEW, RESPONSIVE, PRIVILEGED = range(3)
+REASONS = (
+    "classifier",  # No review is worth its cost.
+    "reviewed",  # A reviewer's answer settled it.
+    "worth review",  # A review should save more than it costs.
+    "found responsive",  # It cannot be withheld, and its privilege is still open.
+    "duplicate",  # It follows an exact duplicate, which is reviewed in its place.
+    "family",  # It is pulled in by a responsive member of its family.
+    "no text",  # Only a person can judge it.
+    "forced review",  # Counsel's three rules.
+    "privilege rule",
+    "minimum recall",
+    "over budget",  # It needs or merits a review that the budget cannot pay for.
+)
 
 Question = Literal["responsive", "privileged"]
+Rule = Literal["forced_review", "review_privilege_of_produced", "minimum_recall"]
 
 
 @dataclass(frozen=True)
@@ -33,10 +47,12 @@ class Budget:
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    """What counsel requires, whatever it costs."""
+    """What counsel requires. A budget pays for these first; what it cannot pay stays pending."""
 
+    # These get a responsiveness review and, unless that rules them out, a privilege review.
     forced_review: Flags | None = None
     review_privilege_of_produced: bool = False
+    # The expected share of responsive documents that end up produced or logged.
     minimum_recall: float | None = None
 
 
@@ -48,6 +64,7 @@ class ReviewJob:
     costs: Costs | None = None
     cost_preset: str = ""
     method: Literal["look_ahead", "minecore"] = "look_ahead"
+    # Never ask about privilege while a review of responsiveness may follow.
     responsiveness_first: bool = False
     # Review results so far: YES, NO or UNKNOWN.
     responsive: Integers | None = None
@@ -64,6 +81,7 @@ class ReviewJob:
     rules: Rules = Rules()
     # The caller retrains between batches, so a batch is one round's worth, not the whole queue.
     learning: bool = False
+    # Also return the curve of expected cost against budget.
     budget_curve: bool = False
 
 
@@ -78,6 +96,42 @@ class ReviewTotals:
     fully_manual_cost: float
     fully_automatic_cost: float
     expected_recall: float
+    # Reviews still to come, those that depend on answers included.
+    expected_reviews: float
+
+
+@dataclass(frozen=True)
+class ReviewCounts:
+    # Documents by decision.
+    produce: int
+    log: int
+    withhold: int
+    pending: int
+    # Reviews done, and reviews in the queue. Duplicates count once.
+    responsiveness_done: int
+    privilege_done: int
+    responsiveness_due: int
+    privilege_due: int
+
+
+@dataclass(frozen=True)
+class RuleCost:
+    """What a rule adds, against the same plan with the other rules alone."""
+
+    rule: Rule
+    extra_cost: float
+    extra_reviews: float
+    # False when the budget or the reviewers' error rates put the rule out of reach.
+    met: bool
+
+
+@dataclass(frozen=True, eq=False)
+class BudgetCurve:
+    """Points from no further review to all that pays. Each counts what has been spent."""
+
+    money: Floats
+    reviews: Floats
+    expected_costs: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +142,23 @@ class ReviewPlan:
     decisions: Integers
     # The class that a pending document would get today; for the others, their decision.
     provisional: Integers
+    # The decision that a document would get with no family.
+    own_decisions: Integers
+    # Positions in REASONS.
+    reasons: Integers
     # Positions in REVIEWS: the step to take now.
     next_reviews: Integers
     # Documents by (produce, log, withhold): the expected cost of each class.
     risks: Floats
+    # What the next review should save, less its cost. Zero or below where none pays.
     expected_savings: Floats
     # The rows that await a review, in the order in which to review them.
     queue: Integers
     # The rows to hand out now, all for one question. Empty when the review is over.
     batch: Integers
     totals: ReviewTotals
+    counts: ReviewCounts
     batch_question: Question | None = None
+    # One for each rule that is set.
+    rule_costs: tuple[RuleCost, ...] = ()
+    budget_curve: BudgetCurve | None = None
