@@ -1,0 +1,1 @@
+"""Which coded answers to inspect, and what the coding is worth."""
