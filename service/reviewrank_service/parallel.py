@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -10,6 +11,20 @@ Result = TypeVar("Result")
 
 # Fixed, so that sums over blocks come out the same on any number of cores.
 BLOCK_ROWS = 1 << 16
+
+
+# Whether anyone still waits for the work that this thread is doing.
+still_wanted: ContextVar[Callable[[], bool]] = ContextVar("still_wanted", default=lambda: True)
+
+
+class Abandoned(Exception):
+    """The caller has cancelled, or its deadline has passed."""
+
+
+def stop_if_abandoned() -> None:
+    """Long loops call this, so that a call nobody waits for frees its worker."""
+    if not still_wanted.get()():
+        raise Abandoned
 
 
 @functools.cache
@@ -22,7 +37,8 @@ def cores() -> int:
 
 @functools.cache
 def pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(cores(), thread_name_prefix="compute")
+    """Helpers for the calling thread, which takes a core itself."""
+    return ThreadPoolExecutor(max(1, cores() - 1), thread_name_prefix="compute")
 
 
 def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -32,11 +48,18 @@ def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     nested calls cannot deadlock.
     """
     waiting = list(items)
-    if len(waiting) < 2 or cores() == 1:
+    if len(waiting) < 2:
         return [work(item) for item in waiting]
-    futures = [pool().submit(work, item) for item in waiting]
+
+    def run(item: Item) -> Result:
+        stop_if_abandoned()
+        return work(item)
+
+    if cores() == 1:
+        return [run(item) for item in waiting]
+    futures = [pool().submit(copy_context().run, run, item) for item in waiting]
     try:
-        own = {i: work(waiting[i]) for i in reversed(range(len(waiting))) if futures[i].cancel()}
+        own = {i: run(waiting[i]) for i in reversed(range(len(waiting))) if futures[i].cancel()}
         return [own[i] if i in own else future.result() for i, future in enumerate(futures)]
     finally:
         for future in futures:

@@ -21,6 +21,19 @@ def offsets_of(lengths: Integers) -> NDArray[np.int64]:
     return offsets
 
 
+def spans(offsets: Integers, size: int, most_rows: int = 1 << 16) -> Iterator[tuple[int, int]]:
+    """Cut rows into runs of at most `size`, or of one larger row. No rows make one empty run."""
+    start, rows = 0, len(offsets) - 1
+    while offsets[rows] - offsets[start] > size or rows - start > most_rows:
+        fitting = int(np.searchsorted(offsets, offsets[start] + size, side="right")) - 1
+        end = max(start + 1, min(fitting, start + most_rows))
+        if end == rows:
+            break
+        yield start, end
+        start = end
+    yield start, rows
+
+
 @dataclass(frozen=True, eq=False)
 class Strings:
     """Strings laid end to end as UTF-8, so that compiled code reads them with no Python objects."""
@@ -45,11 +58,19 @@ class Strings:
         return self.utf8[self.offsets[row] : self.offsets[row + 1]].decode()
 
     def __iter__(self) -> Iterator[str]:
-        return (self.utf8[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
+        return map(bytes.decode, self.encoded())
+
+    def encoded(self) -> Iterator[bytes]:
+        return (self.utf8[start:end] for start, end in pairwise(self.offsets.tolist()))
+
+    def slice(self, start: int, end: int) -> "Strings":
+        if end - start == len(self):
+            return self
+        return Strings(self.utf8[self.offsets[start] : self.offsets[end]], self.lengths[start:end])
 
     def take(self, rows: Integers) -> "Strings":
-        spans = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
-        return Strings(b"".join(self.utf8[start:end] for start, end in spans), self.lengths[rows])
+        bounds = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
+        return Strings(b"".join(self.utf8[start:end] for start, end in bounds), self.lengths[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +94,11 @@ class SparseRows:
 
     def __len__(self) -> int:
         return len(self.row_lengths)
+
+    def slice(self, start: int, end: int) -> "SparseRows":
+        entries = slice(self.offsets[start], self.offsets[end])
+        lengths = self.row_lengths[start:end]
+        return SparseRows(self.width, lengths, self.columns[entries], self.values[entries])
 
     def to_scipy(self) -> Any:
         from scipy.sparse import csr_matrix  # Slow to import, and scoring never needs it.
@@ -109,3 +135,19 @@ class Documents:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def chunks(self, size: int, most_rows: int = 1 << 16) -> Iterator["Documents"]:
+        """Whole documents, about `size` bytes of them at a time."""
+        rows = self.rows
+        if len(rows) <= 1:
+            yield self
+        elif isinstance(rows, Strings):
+            for span in spans(rows.offsets, size, most_rows):
+                yield Documents(texts=rows.slice(*span))
+        elif isinstance(rows, SparseRows):
+            for span in spans(rows.offsets, size // 8, most_rows):
+                yield Documents(sparse=rows.slice(*span))
+        else:
+            step = max(1, min(most_rows, size // (4 * self.width + 1)))
+            for start in range(0, len(rows), step):
+                yield Documents(dense=rows[start : start + step])
