@@ -1,8 +1,9 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -19,8 +20,10 @@ ADJUSTMENT_EMQ: Adjustment
 ADJUSTMENT_NONE: Adjustment
 
 class PriorEvidence(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("examples",)
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    examples: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, examples: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class PriorOptions(_message.Message):
     __slots__ = ("adjustment", "confidence")
@@ -31,7 +34,7 @@ class PriorOptions(_message.Message):
     def __init__(self, adjustment: _Optional[_Union[Adjustment, str]] = ..., confidence: _Optional[float] = ...) -> None: ...
 
 class Priors(_message.Message):
-    __slots__ = ("training", "emq", "converged", "iterations", "estimate", "lower", "upper", "applied", "adjusted_posteriors")
+    __slots__ = ("training", "emq", "converged", "iterations", "estimate", "lower", "upper", "applied", "adjusted_posteriors", "drift_probability")
     TRAINING_FIELD_NUMBER: _ClassVar[int]
     EMQ_FIELD_NUMBER: _ClassVar[int]
     CONVERGED_FIELD_NUMBER: _ClassVar[int]
@@ -41,6 +44,7 @@ class Priors(_message.Message):
     UPPER_FIELD_NUMBER: _ClassVar[int]
     APPLIED_FIELD_NUMBER: _ClassVar[int]
     ADJUSTED_POSTERIORS_FIELD_NUMBER: _ClassVar[int]
+    DRIFT_PROBABILITY_FIELD_NUMBER: _ClassVar[int]
     training: _arrays_pb2.Floats
     emq: _arrays_pb2.Floats
     converged: bool
@@ -50,4 +54,5 @@ class Priors(_message.Message):
     upper: _arrays_pb2.Floats
     applied: _arrays_pb2.Floats
     adjusted_posteriors: _arrays_pb2.Floats
-    def __init__(self, training: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., emq: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., converged: bool = ..., iterations: _Optional[int] = ..., estimate: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., lower: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., upper: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., applied: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., adjusted_posteriors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...
+    drift_probability: _arrays_pb2.Floats
+    def __init__(self, training: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., emq: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., converged: bool = ..., iterations: _Optional[int] = ..., estimate: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., lower: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., upper: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., applied: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., adjusted_posteriors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., drift_probability: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...

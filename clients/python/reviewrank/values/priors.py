@@ -10,6 +10,9 @@ from reviewrank.values.arrays import Floats
 class PriorEvidence:
     """What training learnt about the calibration's own error."""
 
+    # For each label: the randomly drawn examples behind its training prior. Unset: all examples.
+    examples: tuple[int, ...] = ()
+
 
 @dataclass(frozen=True)
 class PriorOptions:
@@ -21,17 +24,23 @@ class PriorOptions:
 
 @dataclass(frozen=True, eq=False)
 class Priors:
-    """Each array has one value for each label."""
+    """Each array has one value for each label.
+
+    Where the card says `privilege_given_responsive`, the prior of privilege is its share of the
+    responsive documents.
+    """
 
     training: Floats
     # The fixed point of Saerens, Latinne and Decaestecker's EM.
     emq: Floats
     converged: bool
     iterations: int
-    # Our best estimate, with its interval.
+    # Our best estimate of the collection's share, known answers included, with its interval.
     estimate: Floats
     lower: Floats
     upper: Floats
+    # That the collection differs from the examples by more than their sampling error.
+    drift_probability: Floats
     # The prior that the posteriors were moved to; equal to `training` where they were left alone.
     applied: Floats
     # Documents by labels. Unset when no label was adjusted.

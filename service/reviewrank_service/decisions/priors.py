@@ -1,0 +1,157 @@
+"""How common each label is in a collection, and the posteriors that follow from that."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from reviewrank.values.arrays import UNKNOWN, Floats, Integers
+from reviewrank.values.models import BLANK, REVIEW_LABELS, ModelCard, Scores
+from reviewrank.values.priors import PriorOptions, Priors
+from reviewrank_service.decisions.drift import Calibration, Histogram, expit, logit, weigh_drift
+from reviewrank_service.decisions.emq import binary_emq, exclusive_emq, move_posteriors
+from reviewrank_service.errors import InvalidInput
+
+# What calibration is taken to rest on when the card does not say.
+ASSUMED_EXAMPLES = 1000
+# A smaller shift of the log odds is not worth a copy of the posteriors.
+LEAST_SHIFT = 0.05
+# Stands in for a training prior of 0, by which nothing can be divided.
+LEAST_PRIOR = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class _Collection:
+    """`known` is empty if nothing is, and `weights` if all documents count alike."""
+
+    posteriors: Floats
+    known: Integers
+    weights: Floats
+
+    def column(self, label: int) -> "_Collection":
+        posteriors, known = (
+            table[:, label, None].copy() for table in (self.posteriors, self.known)
+        )
+        return _Collection(posteriors, known, self.weights)
+
+
+def estimate_priors(
+    scores: Scores,
+    options: PriorOptions,
+    *,
+    known: Integers | None = None,
+    weights: Floats | None = None,
+) -> Priors:
+    """`known` (documents by labels) holds what people have found. Blanks stay out."""
+    if not 0 < options.confidence < 1:
+        raise InvalidInput("priors.confidence", "must be above 0 and below 1")
+    card, labels = scores.card, scores.posteriors.shape[1]
+    collection = _Collection(
+        np.ascontiguousarray(scores.posteriors),
+        np.empty((0, labels), np.int8) if known is None else np.ascontiguousarray(known, np.int8),
+        _document_weights(scores, weights),
+    )
+    _check_card(card, labels)
+    if card.privilege_given_responsive and card.labels == REVIEW_LABELS:
+        return _review_priors(collection, card, options)
+    return _priors(collection, card, slice(None), options)
+
+
+def _priors(
+    collection: _Collection, card: ModelCard, labels: slice, options: PriorOptions
+) -> Priors:
+    posteriors, known, weights = collection.posteriors, collection.known, collection.weights
+    if card.training_priors:
+        training = np.array(card.training_priors[labels], float)
+    else:
+        unreviewed = Histogram.of(posteriors, known[:0], weights)
+        training = unreviewed.moments(np.zeros((posteriors.shape[1], 1)))[0, :, 0]
+    calibration = _calibration(card, labels, training.clip(LEAST_PRIOR, 1 - LEAST_PRIOR))
+    drift = weigh_drift(Histogram.of(posteriors, known, weights), calibration, options.confidence)
+
+    if card.exclusive:
+        emq = exclusive_emq(posteriors, weights, calibration.priors)
+    else:
+        emq = binary_emq(posteriors, weights, calibration.priors, start=drift.estimate)
+
+    applied = training
+    warranted = abs(drift.shift) >= LEAST_SHIFT
+    if card.training_priors and options.adjustment == "emq":
+        applied = emq.priors
+    elif card.training_priors and options.adjustment == "auto" and warranted.any():
+        applied = np.where(warranted, expit(logit(calibration.priors) + drift.shift), training)
+        applied = applied / applied.sum() if card.exclusive else applied
+    estimate = drift.estimate
+    if card.exclusive and estimate.any():
+        estimate = estimate / estimate.sum()
+    return Priors(
+        training=training,
+        emq=emq.priors,
+        converged=emq.converged,
+        iterations=emq.iterations,
+        estimate=estimate,
+        lower=np.minimum(drift.lower, estimate),
+        upper=np.maximum(drift.upper, estimate),
+        drift_probability=drift.probability if card.training_priors else np.zeros_like(training),
+        applied=applied,
+        adjusted_posteriors=None
+        if applied is training
+        else move_posteriors(posteriors, calibration.priors, applied, card.exclusive),
+    )
+
+
+def _review_priors(collection: _Collection, card: ModelCard, options: PriorOptions) -> Priors:
+    """Privilege is counted among responsive documents, so each weighs as it is likely to be one."""
+    responsive, privileged = collection.column(0), collection.column(1)
+    first = _priors(responsive, card, slice(0, 1), options)
+    weights = _in_force(first, responsive)[:, 0].astype(float)
+    if len(responsive.known):
+        np.copyto(weights, responsive.known[:, 0], where=responsive.known[:, 0] != UNKNOWN)
+    if len(collection.weights):
+        weights *= collection.weights
+    second = _priors(replace(privileged, weights=weights), card, slice(1, 2), options)
+
+    by_label = (field.name for field in fields(Priors) if field.type is Floats)
+    moved = first.adjusted_posteriors is not None or second.adjusted_posteriors is not None
+    return Priors(
+        **{name: np.append(getattr(first, name), getattr(second, name)) for name in by_label},
+        converged=first.converged and second.converged,
+        iterations=max(first.iterations, second.iterations),
+        adjusted_posteriors=np.hstack([_in_force(first, responsive), _in_force(second, privileged)])
+        if moved
+        else None,
+    )
+
+
+def _in_force(priors: Priors, collection: _Collection) -> Floats:
+    adjusted = priors.adjusted_posteriors
+    return collection.posteriors if adjusted is None else adjusted
+
+
+def _calibration(card: ModelCard, labels: slice, training: Floats) -> Calibration:
+    if card.prior_evidence and card.prior_evidence.examples:
+        examples = np.array(card.prior_evidence.examples[labels], float)
+    else:
+        examples = np.array(card.examples[labels] or ASSUMED_EXAMPLES, float)
+    # Half an example of each class keeps the errors finite.
+    return Calibration(training, examples * training + 0.5, examples * (1 - training) + 0.5)
+
+
+def _document_weights(scores: Scores, weights: Floats | None) -> Floats:
+    """Scaled to add up to Kish's effective number of documents."""
+    counted = None if scores.fingerprints is None else scores.fingerprints != BLANK
+    if weights is None:
+        return np.empty(0) if counted is None or counted.all() else counted.astype(float)
+    if weights.shape != (len(scores.posteriors),) or (weights < 0).any():
+        raise InvalidInput("inspection.weights", "needs one value, 0 or above, for each answer")
+    scaled = np.array(weights if counted is None else weights * counted, float)
+    if scaled.any():
+        scaled /= scaled.max()
+        scaled *= scaled.sum() / np.square(scaled).sum()
+    return scaled
+
+
+def _check_card(card: ModelCard, labels: int) -> None:
+    if not all(0 <= prior <= 1 for prior in card.training_priors):
+        raise InvalidInput("scores.card.training_priors", "each must be from 0 to 1")
+    if card.prior_evidence and len(card.prior_evidence.examples) not in (0, labels):
+        raise InvalidInput("scores.card.prior_evidence.examples", "needs one for each label")
