@@ -1,0 +1,36 @@
+"""Logistic calibration of scores (Platt, 1999), with a normal prior on its coefficients."""
+
+import numpy as np
+from scipy.special import expit
+
+from reviewrank.values.arrays import Flags, Floats
+
+
+def platt_targets(labels: Flags) -> Floats:
+    """Just inside 0 and 1, so that scores which separate the classes get a finite slope."""
+    positives, negatives = labels.sum(), (~labels).sum()
+    return np.where(labels, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+
+
+def fit_logistic(
+    inputs: Floats, targets: Floats, expected: Floats, spread: Floats, offsets: Floats | float = 0.0
+) -> Floats:
+    """The likeliest coefficients, by damped Newton steps. Each has the prior N(expected, spread)."""
+
+    def loss(coefficients: Floats) -> float:
+        log_odds = inputs @ coefficients + offsets
+        misfit = np.logaddexp(0, log_odds).sum() - targets @ log_odds
+        return float(misfit + np.square((coefficients - expected) / spread).sum() / 2)
+
+    coefficients, least = expected, loss(expected)
+    for _ in range(100):
+        posteriors = expit(inputs @ coefficients + offsets)
+        gradient = inputs.T @ (posteriors - targets) + (coefficients - expected) / spread**2
+        hessian = (inputs.T * (posteriors * (1 - posteriors))) @ inputs + np.diag(spread**-2)
+        step = np.linalg.solve(hessian, gradient)
+        while step @ gradient > 1e-9 and (trial := loss(coefficients - step)) > least:
+            step /= 2
+        if not step @ gradient > 1e-9:
+            break
+        coefficients, least = coefficients - step, trial
+    return coefficients
