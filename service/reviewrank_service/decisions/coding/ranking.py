@@ -1,0 +1,99 @@
+"""Codes for a collection of answers, and the order in which to inspect them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reviewrank.values.arrays import Flags, Floats
+from reviewrank.values.inspection import Inspection, InspectionJob
+from reviewrank.values.models import Scores
+from reviewrank.values.priors import Priors
+from reviewrank_service.decisions.coding import paper
+from reviewrank_service.decisions.coding.answers import NO_ANSWER, Answers
+from reviewrank_service.decisions.coding.assignment import assign, best_thresholds, X, chance_of_none
+from reviewrank_service.decisions.coding.frame import exclusive_codes, frequency_table, low_support
+from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth, expected_gains
+from reviewrank_service.decisions.ordering import best_first
+from reviewrank_service.errors import InvalidInput
+
+
+def rank_inspection(scores: Scores, job: InspectionJob, priors: Priors) -> Inspection:
+    _check(job)
+    scores = replace(scores, posteriors=np.ascontiguousarray(scores.posteriors))
+    posteriors, card = scores.posteriors, scores.card
+    answers = Answers.of(scores, job)
+    if job.method == "best":
+        thresholds, worth = best_thresholds(posteriors, answers, job.average, job.beta)
+    else:
+        thresholds, worth = np.full(len(card.labels), 0.5), np.ones(len(card.labels))
+    alone = exclusive_codes(job.frame, card.labels)
+    codes = assign(posteriors, answers, thresholds, worth, alone, card.exclusive)
+    before_inspection = codes[answers.settled_rows]
+    codes[answers.settled_rows] = answers.settled_codes
+    codes[answers.statuses == NO_ANSWER] = False
+
+    table = Table.of(codes, posteriors, answers.copies)
+    table += Table.of(answers.settled_codes, answers.settled_codes)
+    if job.method == "best":
+        gains = _best_gains(table, job)
+    else:
+        gains = _paper_gains(scores, job, answers, before_inspection, table)
+    utilities = expected_gains(codes, posteriors, *gains, answers.copies)
+    utilities[answers.copies == 0] = -1
+    waiting = int(np.count_nonzero(answers.copies))
+    ranking = best_first(utilities, waiting if job.depth is None else min(job.depth, waiting))
+    accuracy = accuracy_by_depth(
+        codes, posteriors, ranking, job.average, job.beta, copies=answers.copies, table=table
+    )
+    now = table.accuracy(job.average, job.beta)
+    depth = None
+    if job.target is not None:
+        reached = np.append(now, accuracy) >= job.target
+        depth = int(reached.argmax()) if reached.any() else None
+    return Inspection(
+        codes=codes,
+        statuses=answers.statuses,
+        representatives=answers.representatives,
+        ranking=ranking,
+        utilities=utilities[ranking],
+        coders=np.arange(len(ranking), dtype=np.int32) % job.coders,
+        estimated_accuracy=now,
+        accuracy_by_depth=accuracy,
+        accuracy_by_code=table.f(job.beta),
+        low_support=low_support(card),
+        frequencies=frequency_table(scores, codes, answers, job, priors),
+        depth_for_target=depth,
+    )
+
+
+def _check(job: InspectionJob) -> None:
+    if not 0.001 <= job.beta <= 1000:
+        raise InvalidInput("inspection.beta", "must be from 0.001 to 1000")
+    if job.target is not None and not 0 <= job.target <= 1:
+        raise InvalidInput("inspection.target", "must be from 0 to 1")
+    if job.coders < 1:
+        raise InvalidInput("inspection.coders", "must be at least 1")
+    if job.depth is not None and job.depth < 0:
+        raise InvalidInput("inspection.depth", "must not be negative")
+
+
+def _best_gains(table: Table, job: InspectionJob) -> tuple[Floats, Floats]:
+    tables = table.averaged(job.average)
+    found, spurious, missed = tables.cells
+    f = tables.f(job.beta)
+    f = f + X.get('h',0)*(1-f)
+    total = (1 + job.beta**2) * found + spurious + job.beta**2 * missed + X.get('d',1)
+    total=total**X.get('dp',1)
+    return X.get('rm',1)*f / total, (1 + job.beta**2 - f) / total
+
+
+def _paper_gains(
+    scores: Scores, job: InspectionJob, answers: Answers, before_inspection: Flags, expected: Table
+) -> tuple[Floats, Floats]:
+    if job.method == "probabilistic":
+        return np.ones(1), np.ones(1)
+    table = paper.validated_table(scores.card, np.count_nonzero(answers.statuses != NO_ANSWER))
+    if job.method == "static":
+        return paper.average_gains(table or expected, job.average, job.beta)
+    table = table and paper.corrected(table, before_inspection, answers.settled_codes)
+    return paper.pointwise_gains(table or expected, job.average, job.beta)
