@@ -1,0 +1,187 @@
+"""The documents or answers in a file. Ids are held in memory; large content is streamed."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from reviewrank.values.arrays import Floats, Integers
+from reviewrank.values.documents import Documents, Strings
+from reviewrank_cli.files import names
+from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.numbers import parse_features, parse_numbers
+from reviewrank_cli.files.roles import find_id, guess_text, holds_paths, named_text
+from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.text_files import TextFiles, looks_like_path
+from reviewrank_cli.progress import progress
+
+# Content up to this size is kept after the first pass; more is read again when it is needed.
+KEPT_CHARACTERS = 64 << 20
+CHUNK_CHARACTERS = 1 << 20
+CHUNK_ROWS = 8192
+
+
+class Collection:
+    """`also` names further columns to keep. With `content="named"`, a file may have no text."""
+
+    def __init__(
+        self,
+        table: Table,
+        also: Iterable[int | None] = (),
+        content: Literal["required", "named", "ignored"] = "required",
+        repeats: bool = False,
+    ) -> None:
+        self.table = table
+        self.id_column = find_id(table)
+        self.text_column = None if content == "ignored" else named_text(table)
+        self.features_column = None
+        if self.text_column is None and content != "ignored":
+            self.features_column = table.usual(names.FEATURES)
+            if self.features_column is None and content == "required":
+                self.text_column = guess_text(table, {self.id_column, *also})
+        self._content = self.features_column if self.text_column is None else self.text_column
+        self._kept = self._first_pass({self.id_column, *also})
+        self.ids = self._checked_ids(repeats)
+        self.documents_sha256 = ""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def has_content(self) -> bool:
+        return self._content is not None
+
+    def _first_pass(self, columns: set[int | None]) -> dict[int, list[str]]:
+        kept: dict[int, list[str]] = {n: [] for n in columns if n is not None}
+        keepers = [(n, cells.append) for n, cells in kept.items()]
+        self.row_numbers: list[int] = []
+        content: list[str] = []
+        column, room = self._content, KEPT_CHARACTERS
+        for number, cells in progress(self.table.rows(), f"Reading {self.table.path.name}", "rows"):
+            self.row_numbers.append(number)
+            for n, keep in keepers:
+                keep(cells[n])
+            if column is not None:
+                content.append(cells[column])
+                room -= len(cells[column])
+                if room < 0:
+                    column, content = None, []
+        if not self.row_numbers:
+            raise self.table.problem("it has a header but no rows")
+        return kept if column is None else {**kept, column: content}
+
+    def _checked_ids(self, repeats: bool) -> list[str]:
+        if self.id_column is None:
+            return [str(number - self.table.header_end) for number in self.row_numbers]
+        ids = list(map(str.strip, self._kept[self.id_column]))
+        if not all(ids):
+            raise self.problem("it has no id", ids.index(""), self.id_column)
+        if names.plain(ids[-1]) in ("total", "totals", "grandtotal", "sum"):
+            raise self.problem("it is a row of totals, not a document; delete it", len(ids) - 1)
+        if not repeats and len(set(ids)) < len(ids):
+            repeated = [key for key, count in Counter(ids).items() if count > 1]
+            again = ids.index(repeated[0], ids.index(repeated[0]) + 1)
+            raise self.problem(f"ids are repeated: {listed(repeated)}", again, self.id_column)
+        return ids
+
+    def problem(self, cause: str, position: int, column: int | None = None) -> FileProblem:
+        where = "" if column is None else f"in column {quoted(self.table.names[column])}, "
+        return self.table.problem(where + cause, self.row_numbers[position])
+
+    def cells(self, column: int) -> Sequence[str]:
+        return self._kept[column]
+
+    def numbers(self, column: int, most: float = np.inf) -> Floats:
+        return parse_numbers(
+            self.cells(column), lambda cause, at: self.problem(cause, at, column), most
+        )
+
+    def answers(self, column: int, question: tuple[frozenset[str], ...] = ()) -> Integers:
+        """A column of yes and no, as YES, NO or UNKNOWN."""
+        cells = self.cells(column)
+        meanings = {cell: names.yes_or_no(cell, question) for cell in dict.fromkeys(cells)}
+        for cell, meaning in meanings.items():
+            if meaning is None:
+                cause = f"{quoted(cell)} is neither yes nor no; leave the cell empty if not known"
+                raise self.problem(cause, cells.index(cell), column)
+        return np.fromiter(map(meanings.__getitem__, cells), np.int8, len(cells))
+
+    @cached_property
+    def text_is_in_files(self) -> bool:
+        return self.text_column is not None and holds_paths(self.table, self.text_column)
+
+    def contents(self, rows: Iterable[int] | None = None) -> Iterator[str]:
+        """Each row's text or features, or only those of `rows`, in the file's order."""
+        assert self._content is not None
+        column = self._content
+        cells = self._kept.get(column) or self._read_again(column)
+        numbered: Iterable[tuple[int, str]] = enumerate(cells)
+        if rows is not None:
+            wanted = set(rows)
+            numbered = (row for row in numbered if row[0] in wanted)
+        # A load file may hold short texts itself and point to the long ones.
+        if not self.text_is_in_files and not self.table.load_file:
+            return (cell for _, cell in numbered)
+        files = TextFiles(self.table.path, self.table.reading.text_root)
+        return (
+            files.read(cell, self.row_numbers[position])
+            if self.text_is_in_files or looks_like_path(cell)
+            else cell
+            for position, cell in numbered
+        )
+
+    def _read_again(self, column: int) -> Iterator[str]:
+        count = 0
+        for count, (_, cells) in enumerate(self.table.rows(), 1):
+            if count > len(self):
+                break
+            yield cells[column]
+        if count != len(self):
+            raise self.table.problem("it changed while it was being read")
+
+    def take(self, rows: Sequence[int] | None = None) -> Documents:
+        """Some rows, given in rising order, or all."""
+        return self._documents(list(self.contents(rows)), rows or range(len(self)))
+
+    def chunks(self) -> Iterator[Documents]:
+        """Every document, a few at a time. Sets `documents_sha256` at the end."""
+        digest = hashlib.sha256()
+        chunk: list[str] = []
+        size = 0
+        for end, cell in enumerate(progress(self.contents(), "Scoring", "documents", len(self)), 1):
+            chunk.append(cell)
+            size += len(cell)
+            if size >= CHUNK_CHARACTERS or len(chunk) == CHUNK_ROWS or end == len(self):
+                documents = self._documents(chunk, range(end - len(chunk), end))
+                if documents.texts is not None:
+                    digest.update(documents.texts.lengths.tobytes())
+                    digest.update(documents.texts.utf8)
+                yield documents
+                chunk, size = [], 0
+        self.documents_sha256 = digest.hexdigest() if self.text_column is not None else ""
+
+    def _documents(self, cells: list[str], positions: Sequence[int]) -> Documents:
+        if self.features_column is None:
+            return Documents(texts=Strings.of(cells))
+        return parse_features(
+            cells,
+            lambda cause, at: self.problem(cause, positions[at]),
+            sparse=any(":" in cell for cell in self.table.sampled(self.features_column)),
+            first_feature=self.table.reading.first_feature or 0,
+        )
+
+    def describe(self) -> str:
+        """How the file was read, in a line."""
+
+        def name(column: int) -> str:
+            return quoted(self.table.names[column])
+
+        parts = [f"{len(self):,} rows"]
+        parts += ["ids are row numbers" if self.id_column is None else f"id {name(self.id_column)}"]
+        if self.text_column is not None:
+            where = " (paths to text files)" if self.text_is_in_files else ""
+            parts.append(f"text {name(self.text_column)}{where}")
+        return f"{self.table.path}: {self.table.format}; {', '.join(parts)}"

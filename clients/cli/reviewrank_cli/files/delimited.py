@@ -1,0 +1,107 @@
+"""CSV, TSV and Concordance load files."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from reviewrank_cli.files import names
+from reviewrank_cli.files.decoding import open_text, suffix_of
+from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.grid import Grid, Row
+
+LINE_BREAK_IN_FIELD = "®"
+SAMPLE_CHARACTERS = 1 << 19
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    separator: str
+    quote: str | None
+    load_file: bool = False
+    padded: bool = False
+
+    def split(self, lines: Iterable[str], *, strict: bool) -> Iterator[list[str]]:
+        csv.field_size_limit(2**31 - 1)
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            skipinitialspace=self.padded,
+            strict=strict,
+        )
+
+
+CONCORDANCE = Dialect("Concordance load file", "\x14", "þ", load_file=True)
+COMMAS = Dialect("CSV", ",", '"')
+TABS = Dialect("TSV", "\t", '"')
+PIPES_AND_CARETS = Dialect("load file with | and ^", "|", "^", load_file=True)
+# Ties go to the earlier one.
+DIALECTS = (
+    COMMAS,
+    Dialect("CSV with a space after each comma", ",", '"', padded=True),
+    Dialect("CSV with semicolons", ";", '"'),
+    Dialect("CSV with a space after each semicolon", ";", '"', padded=True),
+    TABS,
+    Dialect("TSV without quoting", "\t", None),
+    Dialect("CSV with pipes", "|", '"'),
+    PIPES_AND_CARETS,
+    CONCORDANCE,
+)
+BY_SUFFIX = {".tsv": (TABS,), ".tab": (TABS,), ".dat": (PIPES_AND_CARETS, CONCORDANCE)}
+
+
+def read_delimited(path: Path, encoding: str | None) -> Grid:
+    with open_text(path, encoding) as stream:
+        sample = stream.read(SAMPLE_CHARACTERS)
+        encoding = stream.encoding
+    if "\0" in sample[:4] or sample.startswith(("PK\3\4", "%PDF", "ÐÏ\x11à", "$FL", "\x1f‹")):
+        raise FileProblem(
+            path, "it is not text: give it the suffix of its format, or name its --encoding"
+        )
+    candidates = (*BY_SUFFIX.get(suffix_of(path), ()), *DIALECTS)
+    dialect = max(candidates, key=lambda dialect: _fit(dialect, sample))
+
+    def rows() -> Iterator[Row]:
+        number = 0
+        with open_text(path, encoding) as stream:
+            lines: Iterable[str] = stream
+            try:
+                for number, cells in enumerate(dialect.split(lines, strict=True), 1):
+                    if dialect.load_file:
+                        cells = [cell.replace(LINE_BREAK_IN_FIELD, "\n") for cell in cells]
+                    yield number, cells
+            except csv.Error as error:
+                cause = f"a {dialect.quote} is not closed, or not doubled inside a cell ({error})"
+                raise FileProblem(path, cause, number + 1) from error
+
+    described = f"{dialect.name}, {encoding.removesuffix('-sig')}"
+    return Grid(described, rows, load_file=dialect.load_file or suffix_of(path) == ".dat")
+
+
+def _fit(dialect: Dialect, sample: str) -> tuple[bool, int, bool, bool, float]:
+    """How well a dialect splits the start of a file. Greater is better."""
+    rows: list[list[str]] = []
+    clean = True
+    try:
+        rows.extend(islice(dialect.split(io.StringIO(sample, newline=""), strict=True), 2000))
+    except csv.Error as error:
+        clean = "end of data" in str(error) and len(sample) == SAMPLE_CHARACTERS
+    rows = [row for row in rows if any(row)]
+    # Known names in the likeliest header. Quotes left around a name show the wrong dialect.
+    known = [
+        sum(len(cell) < 40 and names.plain(cell) in names.KNOWN for cell in row)
+        - sum(cell.strip().startswith(('"', "^", "þ")) for cell in row) // 2
+        for row in rows[:20]
+    ]
+    if not known:
+        return False, -1, False, False, 0.0
+    widths = [len(row) for row in rows[known.index(max(known)) :]]
+    width = widths[0] if max(known) > 0 else max(widths, key=widths.count)
+    even = widths.count(width) / len(widths)
+    is_concordance = dialect is CONCORDANCE and width > 1 and even > 0.5
+    return is_concordance, max(known), width > 1 and even > 0.5, clean, even

@@ -1,0 +1,88 @@
+"""Which column is the id and which is the text, when the user has not said."""
+
+import re
+
+from reviewrank_cli.files import names
+from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.text_files import looks_like_path
+
+_SERIAL = re.compile(r"[\w-]*\d[\w-]*|[^\W\d][\w.-]*\d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def find_id(table: Table) -> int | None:
+    """None when no column could be the id. Rows are then numbered."""
+    found = table.column(table.reading.id_column, names.ID, "--id-column")
+    if found is not None:
+        return found
+    serials = [
+        column
+        for column in _unclaimed(table)
+        if len(set(cells := table.sampled(column))) == len(table.sample) > 0
+        and all(_SERIAL.fullmatch(cell) and not _DATE.match(cell) for cell in cells)
+    ]
+    if 0 in serials and len(table.columns) > 1:
+        return 0
+    named = [n for n in serials if names.plain(table.names[n]).endswith(("id", "number", "key"))]
+    if len(named) > 1:
+        raise table.problem(f"{table.describe(named)} could be the id; pick with --id-column")
+    return named[0] if named else None
+
+
+def named_text(table: Table) -> int | None:
+    found = table.column(table.reading.text_column, names.TEXT, "--text-column")
+    if found is not None and not table.reading.text_column and not table.sampled(found):
+        # Load files often leave Extracted Text empty and give a path beside it.
+        path = table.usual(names.TEXT_PATH, "--text-column")
+        return found if path is None else path
+    return found
+
+
+def guess_text(table: Table, taken: set[int | None]) -> int:
+    """The only column that could be the text."""
+    candidates = [n for n in _unclaimed(table) if n not in taken and _is_wordy(table.sampled(n))]
+    for narrower in (
+        [n for n in candidates if all(cell.lower().endswith(".txt") for cell in table.sampled(n))],
+        [n for n in candidates if table.columns[n].open_ended],
+        [n for n in candidates if not _is_category(table.sampled(n))],
+    ):
+        if narrower:
+            candidates = narrower
+            break
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        found = f"{table.describe(candidates)} could each be the text"
+    else:
+        found = f"no text was found among {table.describe()}"
+    again = ", which may be given once for each file" if table.reading.companion else ""
+    raise table.problem(f"{found}; pick one with --text-column{again}")
+
+
+def holds_paths(table: Table, column: int) -> bool:
+    """Whether every filled cell names a text file."""
+    cells = table.sampled(column)
+    name = names.plain(table.names[column])
+    return name in names.TEXT_PATH[0] or (
+        len(cells) > 0
+        and all(looks_like_path(cell) and cell.lower().endswith(".txt") for cell in cells)
+    )
+
+
+def _unclaimed(table: Table) -> list[int]:
+    return [n for n, name in enumerate(table.names) if names.plain(name) not in names.KNOWN]
+
+
+def _is_wordy(cells: list[str]) -> bool:
+    wordy = sum(
+        any(map(str.isalpha, cell[:200]))
+        and not _SERIAL.fullmatch(cell[:200])
+        and names.yes_or_no(cell[:200]) is None
+        for cell in cells
+    )
+    return wordy > len(cells) / 2
+
+
+def _is_category(cells: list[str]) -> bool:
+    """The answers to a closed question: a few values, again and again."""
+    return len(set(cells)) <= min(12, len(cells) / 5)

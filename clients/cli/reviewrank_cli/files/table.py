@@ -1,0 +1,141 @@
+"""Any supported file as a table: named columns, and rows that can be read again and again."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from reviewrank_cli.files import names
+from reviewrank_cli.files.decoding import suffix_of
+from reviewrank_cli.files.delimited import read_delimited
+from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.grid import Grid, Row
+from reviewrank_cli.files.header import Header, find_header
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.records import read_json_lines, read_svmlight
+from reviewrank_cli.files.text_files import read_folder
+from reviewrank_cli.files.workbooks import read_spss, read_workbook
+
+SAMPLE_ROWS = 300
+
+
+def _read_grid(path: Path, reading: Reading) -> Grid:
+    if path.is_dir():
+        return read_folder(path)
+    if path.exists() and not path.is_file():
+        raise FileProblem(path, "it is read more than once, so it must be a file and not a pipe")
+    match suffix_of(path):
+        case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
+            return read_workbook(path, reading)
+        case ".sav" | ".zsav":
+            return read_spss(path)
+        case ".jsonl" | ".ndjson" | ".json":
+            return read_json_lines(path, reading.encoding)
+        case ".svm" | ".svmlight" | ".libsvm":
+            return read_svmlight(path, reading.encoding)
+        case _:
+            return read_delimited(path, reading.encoding)
+
+
+class Table:
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self.path = path
+        self.reading = reading
+        self._grid = grid = _read_grid(path, reading)
+        self.load_file = grid.load_file
+        top = list(islice((row for row in grid.rows() if "".join(row[1]).strip()), SAMPLE_ROWS))
+        if not top:
+            raise FileProblem(path, "it is empty")
+        header = find_header(path, top, reading) if grid.columns is None else Header(grid.columns)
+        self.header_end = header.end
+        self.format = ", ".join(filter(None, (grid.format, header.remark)))
+        self.columns = [
+            replace(column, name=column.name or f"column {number}")
+            for number, column in enumerate(header.columns, 1)
+        ]
+        self.names = [column.name for column in self.columns]
+        self._plain_names = list(map(names.plain, self.names))
+        body = [row for row in top if row[0] > header.end]
+        # Some programs end every row but the header with a separator.
+        self._trailing_separator = all(len(cells) > len(self.columns) for _, cells in body)
+        self.sample = [self._fitted(*row) for row in body]
+
+    def rows(self) -> Iterator[Row]:
+        """The data rows, each with one cell for each column."""
+        width, header_end, header = len(self.columns), self.header_end, self.names
+        # Where a format names its columns itself, a record of empty values is still a record.
+        keep_empty = self._grid.columns is not None
+        for row in self._grid.rows():
+            number, cells = row
+            if number > header_end and (keep_empty or any(map(str.strip, cells))):
+                if len(cells) != width:
+                    yield number, self._fitted(number, cells)
+                elif cells != header or width == 1:  # Files that were joined repeat the header.
+                    yield row
+
+    def _fitted(self, number: int, cells: list[str]) -> list[str]:
+        width = len(self.columns)
+        if len(cells) > width:
+            if self._trailing_separator and not any(cells[width:]):
+                return cells[:width]
+            cause = "more columns than the header; is a separator left unquoted in a cell?"
+        elif len(cells) == width:
+            return cells
+        elif self.load_file or not re.fullmatch(r"\w[\w.:/-]*", cells[0].strip()):
+            cause = "fewer columns than the header; is a line break left unquoted in a cell?"
+        else:
+            return cells + [""] * (width - len(cells))  # Editors drop trailing empty cells.
+        raise self.problem(f"it has {len(cells)} of {width} cells: {cause}", number)
+
+    def sampled(self, column: int) -> list[str]:
+        """The filled cells of a column in the first rows."""
+        return [cell for cells in self.sample if (cell := cells[column].strip())]
+
+    def usual(self, tiers: Sequence[frozenset[str]], option: str = "") -> int | None:
+        """The column with one of its usual names."""
+        for tier in tiers:
+            found = [n for n, name in enumerate(self._plain_names) if name in tier]
+            if len(found) > 1:
+                fix = f"pick one, by name or number, with {option}" if option else "rename one"
+                raise self.problem(f"{self.describe(found)} could be the same thing; {fix}")
+            if found:
+                return found[0]
+        return None
+
+    def named(self, wanted: Sequence[str], option: str) -> int | None:
+        """The column that the user named by name, label, number or the start of a long name."""
+        labels = [names.plain(column.label) for column in self.columns]
+        for name in wanted:
+            key = names.plain(name)
+            numbers = [str(number + 1) for number in range(len(self.columns))]
+            starts = [other[: len(key)] for other in self._plain_names] if " " in name else []
+            for value, among in (
+                (name, self.names),
+                (key, self._plain_names),
+                (key, labels),
+                (name, numbers),
+                (key, starts),
+            ):
+                found = [n for n, other in enumerate(among) if other and other == value]
+                if len(found) > 1:
+                    raise self.problem(f"{option} fits {self.describe(found)}; give its number")
+                if found:
+                    return found[0]
+        if wanted and not self.reading.companion:
+            raise self.problem(f"{option} {listed(wanted)} is not among {self.describe()}")
+        return None
+
+    def column(
+        self, wanted: Sequence[str], tiers: Sequence[frozenset[str]], option: str
+    ) -> int | None:
+        found = self.named(wanted, option)
+        return self.usual(tiers, option) if found is None else found
+
+    def describe(self, columns: Sequence[int] | None = None) -> str:
+        columns = range(len(self.columns)) if columns is None else columns
+        shown = ", ".join(f"{n + 1} {quoted(self.names[n])}" for n in columns[:60])
+        return f"the columns {shown}" + (" and more" if len(columns) > 60 else "")
+
+    def problem(self, cause: str, row: int | None = None) -> FileProblem:
+        return FileProblem(self.path, cause, row)

@@ -1,0 +1,74 @@
+"""Excel workbooks and SPSS files. Both are read whole."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from reviewrank_cli.files import names
+from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.grid import Column, Grid, Row, cell_of
+from reviewrank_cli.files.reading import Reading
+
+
+def read_workbook(path: Path, reading: Reading) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with path.open("rb") as stream:
+            book = CalamineWorkbook.from_filelike(stream)
+        if reading.sheet is None:
+            visible = SheetVisibleEnum.Visible
+            wanted = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
+        else:
+            wanted = [name for name in book.sheet_names if name.lower() == reading.sheet.lower()]
+            if not wanted:
+                cause = f"it has no sheet {quoted(reading.sheet)}, only {listed(book.sheet_names)}"
+                raise FileProblem(path, cause)
+        sheets = {
+            name: cells
+            for name in wanted
+            if (cells := book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+        }
+    except (CalamineError, ValueError) as error:
+        raise FileProblem(path, f"it cannot be read as a workbook ({error})") from error
+
+    # Notes, pivot tables and code lists often sit beside the data.
+    telling = frozenset(map(names.plain, reading.id_column + reading.text_column))
+    telling = telling.union(*names.ID, *names.TEXT)
+    likely = [
+        name
+        for name, cells in sheets.items()
+        if any(names.plain(cell_of(cell)) in telling for row in cells[:20] for cell in row)
+    ] or list(sheets)
+    if not likely:
+        raise FileProblem(path, "it is empty")
+    if len(likely) > 1:
+        option = "--examples-sheet" if reading.companion else "--sheet"
+        raise FileProblem(path, f"several sheets hold data: {listed(likely)}; pick with {option}")
+
+    def rows() -> Iterator[Row]:
+        for number, row in enumerate(sheets[likely[0]], 1):
+            yield number, [cell if type(cell) is str else cell_of(cell) for cell in row]
+
+    return Grid(f"workbook, sheet {quoted(likely[0])}", rows)
+
+
+def read_spss(path: Path) -> Grid:
+    import pyreadstat
+
+    try:
+        values, about = pyreadstat.read_sav(str(path), output_format="dict")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
+        raise FileProblem(path, f"it cannot be read as an SPSS file ({error})") from error
+    cells = []
+    for name, column in values.items():
+        # Numbers stay numbers, unless they only stand for yes and no (often as 1 and 2).
+        words = about.variable_value_labels.get(name, {})
+        if any(names.yes_or_no(word) is None for word in words.values()):
+            words = {}
+        # The format N pads with zeros, and is how SPSS keeps an id such as 007.
+        shown_as = about.original_variable_types[name] or ""
+        digits = int(shown_as[1:].partition(".")[0]) if shown_as.startswith("N") else 0
+        texts = (cell_of(words.get(value, value)) for value in column)
+        cells.append([text and text.zfill(digits) for text in texts])
+    columns = tuple(Column(name, about.column_names_to_labels[name] or "") for name in values)
+    return Grid("SPSS", lambda: enumerate(map(list, zip(*cells, strict=True)), 1), columns)
