@@ -24,6 +24,8 @@ REASONS = (
     "minimum recall",
     "over budget",  # It needs or merits a review that the budget cannot pay for.
 )
+CLASSIFIER, REVIEWED, WORTH_REVIEW, FOUND_RESPONSIVE, DUPLICATE, FAMILY = range(6)
+NO_TEXT, FORCED_REVIEW, PRIVILEGE_RULE, MINIMUM_RECALL, OVER_BUDGET = range(6, 11)
 
 Question = Literal["responsive", "privileged"]
 Rule = Literal["forced_review", "review_privilege_of_produced", "minimum_recall"]
@@ -107,7 +109,7 @@ class ReviewCounts:
     log: int
     withhold: int
     pending: int
-    # Reviews done, and reviews in the queue. Duplicates count once.
+    # Reviews done, and reviews in the queue.
     responsiveness_done: int
     privilege_done: int
     responsiveness_due: int
@@ -127,7 +129,7 @@ class RuleCost:
 
 @dataclass(frozen=True, eq=False)
 class BudgetCurve:
-    """Points from no further review to all that pays. Each counts what has been spent."""
+    """Points from only the required reviews to all that pays. Each counts what has been spent."""
 
     money: Floats
     reviews: Floats
@@ -150,7 +152,7 @@ class ReviewPlan:
     next_reviews: Integers
     # Documents by (produce, log, withhold): the expected cost of each class.
     risks: Floats
-    # What the next review should save, less its cost. Zero or below where none pays.
+    # What the next review should save, less its cost. 0 where there is none.
     expected_savings: Floats
     # The rows that await a review, in the order in which to review them.
     queue: Integers

@@ -1,0 +1,36 @@
+"""What each budget would buy."""
+
+import math
+
+import numpy as np
+
+from reviewrank.values.review import BudgetCurve
+from reviewrank_service.decisions.review.matter import Matter
+from reviewrank_service.decisions.review.policy import Terms
+from reviewrank_service.decisions.review.relatives import decide_together
+
+_POINTS = 20
+_PROHIBITIVE = 1e18
+
+
+def budget_curve(matter: Matter, terms: Terms, spent: float, reviews_done: int) -> BudgetCurve:
+    """Each point is the best plan at some penalty on money, and so the best for what it spends."""
+    terms = terms.without_budget()
+    points = {}
+    for penalty in (_PROHIBITIVE, *_evenly_spending_penalties(matter, terms), 0.0):
+        verdicts = decide_together(matter, terms._replace(money_penalty=penalty))
+        points[verdicts.money] = verdicts.money, verdicts.reviews, verdicts.cost
+    money, reviews, costs = np.array(sorted(points.values())).T
+    return BudgetCurve(money + spent, reviews + reviews_done, costs + spent)
+
+
+def _evenly_spending_penalties(matter: Matter, terms: Terms) -> list[float]:
+    """A review stops paying near the penalty that equals its saving for each unit spent."""
+    saving, money, _ = decide_together(matter, terms, prospects=True).prospects.T
+    paying = (saving > 0) & (money > 0)
+    if not paying.any():
+        return []
+    shares = np.arange(1, _POINTS) / _POINTS
+    returns = saving[paying] / money[paying]
+    found = np.quantile(returns, shares, weights=money[paying], method="inverted_cdf")
+    return [float(penalty) for penalty in np.unique(found) if math.isfinite(penalty)]

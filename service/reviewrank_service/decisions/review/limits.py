@@ -1,0 +1,172 @@
+"""Meeting a budget and a minimum recall, by Lagrange multipliers.
+
+A penalty on money, on reviews or on missed documents turns a limit on the collection into a cost
+for each document. The penalty that just meets the limit gives the cheapest plan that does.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.review import (
+    FOUND_RESPONSIVE,
+    NO_REVIEW,
+    OVER_BUDGET,
+    PENDING,
+    RESPONSIVE,
+)
+from reviewrank_service.compiled import Read, Write, kernel
+from reviewrank_service.decisions.ordering import best_first
+from reviewrank_service.decisions.review.matter import Matter, Verdicts, decide_each
+from reviewrank_service.decisions.review.policy import Terms
+from reviewrank_service.decisions.review.relatives import decide_together, is_required
+
+# Penalties are searched from 1/_SPAN to _SPAN times their natural scale, to within 0.1%.
+_SPAN = 1e9
+_HALVINGS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    # With the penalties that were found.
+    terms: Terms
+    verdicts: Verdicts
+
+
+def solve(matter: Matter, terms: Terms, most_missed: float) -> Solution:
+    """The cheapest plan within the budget that expects to miss at most `most_missed`."""
+    solution = _meet_recall(matter, terms, most_missed)
+    if math.isinf(min(terms.money_left, terms.reviews_left)):
+        return solution
+    terms = _just_over_budget(matter, solution.terms)
+    if terms != solution.terms and math.isfinite(most_missed):
+        # Each penalty moves the other. A second turn brings them close, and the steps below
+        # meet both limits however close that is.
+        terms = _just_over_budget(matter, _meet_recall(matter, terms, most_missed).terms)
+
+    # A penalty meets a budget only in expectation, so what is handed out is also capped.
+    wanted = decide_together(matter, terms, prospects=True)
+    refused = _refuse_beyond_budget(matter, terms, wanted)
+    solution = _meet_recall(matter, terms, most_missed, wanted.steps * ~refused)
+    _mark_over_budget(solution, wanted.next_reviews * ~refused)
+    return solution
+
+
+def _threshold(holds: Callable[[float], bool], scale: float) -> tuple[float, float]:
+    """A penalty just too low for `holds`, and one just high enough."""
+    low, high = scale / _SPAN, scale * _SPAN
+    for _ in range(_HALVINGS):
+        middle = math.sqrt(low) * math.sqrt(high)
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return low, high
+
+
+def _typical_cost(terms: Terms) -> float:
+    return max(terms.withhold_producible, terms.produce_privileged, terms.log_producible) or 1.0
+
+
+def _meet_recall(
+    matter: Matter, terms: Terms, most_missed: float, fixed_steps: Integers | None = None
+) -> Solution:
+    def at(penalty: float) -> Solution:
+        penalised = terms._replace(miss_penalty=penalty)
+        return Solution(penalised, decide_together(matter, penalised, fixed_steps))
+
+    if (solution := at(terms.miss_penalty)).verdicts.missed <= most_missed:
+        return solution
+    _, enough = _threshold(
+        lambda penalty: at(penalty).verdicts.missed <= most_missed, _typical_cost(terms)
+    )
+    return at(enough)
+
+
+def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
+    """Just over, so that documents that tie are still candidates for what money remains."""
+
+    def penalised(money: float, reviews: float) -> Terms:
+        return terms._replace(money_penalty=money, review_penalty=reviews)
+
+    def fits(money: float, reviews: float) -> tuple[bool, bool]:
+        verdicts = decide_together(matter, penalised(money, reviews))
+        return verdicts.money <= terms.money_left, verdicts.reviews <= terms.reviews_left
+
+    money = reviews = 0.0
+    money_fits, reviews_fit = fits(0, 0)
+    if not money_fits:
+        money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1)
+        if fits(enough, 0)[1]:
+            return penalised(money, 0)
+    elif reviews_fit:
+        return penalised(0, 0)
+    reviews, enough = _threshold(lambda penalty: fits(0, penalty)[1], _typical_cost(terms))
+    if fits(0, enough)[0]:
+        return penalised(0, reviews)
+    # Both limits bind.
+    money = money or 1.0
+    part, _ = _threshold(lambda part: all(fits(part * money, part * reviews)), 1)
+    return penalised(part * money, part * reviews)
+
+
+def _refuse_beyond_budget(matter: Matter, terms: Terms, wanted: Verdicts) -> Flags:
+    """Required reviews are paid first, then those that save most for what they use."""
+    rows = np.flatnonzero(wanted.next_reviews)
+    columns = list(wanted.prospects.T)
+    if matter.duplicates:
+        columns = [matter.duplicates.combine(np.add, column) for column in columns]
+    saving, money, reviews = (column[rows] for column in columns)
+    scarce = terms.money_penalty * money + terms.review_penalty * reviews
+    merits = np.divide(saving, scarce, out=saving.copy(), where=scarce > 0)
+    required = is_required(wanted.reasons[rows])
+    order = best_first(merits.clip(-1e30, 1e30))
+    order = np.concatenate([order[required[order]], order[~required[order]]])
+
+    prices = _prices(matter, terms, rows, wanted.next_reviews[rows] == RESPONSIVE)
+    paid = np.zeros(len(rows), bool)
+    _pay(order, required, prices, money, reviews, terms.money_left, terms.reviews_left, paid)
+    refused = np.zeros(len(matter), bool)
+    refused[rows[~paid]] = True
+    return refused[matter.duplicates.first] if matter.duplicates else refused
+
+
+def _prices(matter: Matter, terms: Terms, rows: Integers, responsiveness: Flags) -> Floats:
+    prices = np.where(responsiveness, terms.review_responsive, terms.review_privileged)
+    return prices * (matter.cost_factors[rows] if len(matter.cost_factors) else 1.0)
+
+
+@kernel
+def _pay(
+    order: Read[np.int32],
+    required: Read[np.bool_],
+    prices: Read[np.float64],
+    expected_money: Read[np.float64],
+    expected_reviews: Read[np.float64],
+    money: float,
+    reviews: float,
+    paid: Write[np.bool_],
+) -> None:
+    """Pay for each review that fits, keeping back what the earlier ones' follow-ups should need."""
+    spare_money, spare_reviews = money, reviews
+    for place, candidate in enumerate(order):
+        fits = expected_money[candidate] <= spare_money
+        fits &= expected_reviews[candidate] <= spare_reviews
+        affordable = prices[candidate] <= money and reviews >= 1
+        if affordable and (fits or required[candidate] or place == 0):
+            paid[candidate] = True
+            money, reviews = money - prices[candidate], reviews - 1
+            spare_money -= expected_money[candidate]
+            spare_reviews -= expected_reviews[candidate]
+
+
+def _mark_over_budget(solution: Solution, paid: Integers) -> None:
+    verdicts = solution.verdicts
+    verdicts.next_reviews = verdicts.next_reviews * (verdicts.next_reviews == paid)
+    verdicts.savings[verdicts.next_reviews == NO_REVIEW] = 0
+    wished = decide_each(verdicts.matter, solution.terms.without_budget())
+    unpaid = (verdicts.decisions != PENDING) & (wished.steps != NO_REVIEW)
+    # With withholding ruled out and privilege in doubt, no class is safe enough to be final.
+    verdicts.decisions[unpaid & (wished.reasons == FOUND_RESPONSIVE)] = PENDING
+    unpaid |= is_required(verdicts.reasons) & (verdicts.next_reviews == NO_REVIEW)
+    verdicts.reasons[unpaid] = OVER_BUDGET
