@@ -1,6 +1,7 @@
 """Spreading work over the cores that the process may use."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
@@ -39,6 +40,15 @@ def cores() -> int:
 def pool() -> ThreadPoolExecutor:
     """Helpers for the calling thread, which takes a core itself."""
     return ThreadPoolExecutor(max(1, cores() - 1), thread_name_prefix="compute")
+
+
+def use_one_blas_thread() -> None:
+    """BLAS's own threads ignore the CPU quota, and its sums depend on how many there are."""
+    from threadpoolctl import threadpool_limits
+
+    # The variable covers the copies of BLAS that are not loaded yet.
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    threadpool_limits(1)
 
 
 def map_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -25,7 +25,11 @@ _HEADER_BYTES = len(_MAGIC) + 4
 _CHECKSUM_BYTES = 32
 
 # Importing these registers their stored classes.
-_SCORER_MODULES = ("coding.scorer", "logistic",)
+_SCORER_MODULES = (
+    "coding.scorer",
+    "logistic",
+    "used_columns",
+)
 for _module in _SCORER_MODULES:
     importlib.import_module(f"reviewrank_service.models.{_module}")
 

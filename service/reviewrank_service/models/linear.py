@@ -16,6 +16,7 @@ from reviewrank_service.models.tfidf import TfIdf
 _LARGEST_SCORE = 1e18
 # Up to this many outputs, sums are kept in registers, two at a time.
 _FEW_OUTPUTS = 6
+_MOST_OUTPUTS = 1 << 14
 
 
 @stored("linear")
@@ -30,6 +31,8 @@ class Linear:
     def __post_init__(self) -> None:
         if self.weights.ndim != 2 or self.bias.shape != self.weights.shape[1:]:
             raise ValueError("each output needs one bias")
+        if len(self.bias) > _MOST_OUTPUTS:
+            raise ValueError("there are too many outputs")
         if self.tfidf and self.tfidf.width != len(self.weights):
             raise ValueError("each term needs one row of weights")
         for name in ("weights", "bias"):

@@ -15,16 +15,18 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Collection(_message.Message):
-    __slots__ = ("model", "documents", "scores", "ids")
+    __slots__ = ("model", "documents", "scores", "ids", "first_row")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
+    FIRST_ROW_FIELD_NUMBER: _ClassVar[int]
     model: _models_pb2.ModelSource
     documents: _documents_pb2.Documents
     scores: _models_pb2.Scores
     ids: _arrays_pb2.Strings
-    def __init__(self, model: _Optional[_Union[_models_pb2.ModelSource, _Mapping]] = ..., documents: _Optional[_Union[_documents_pb2.Documents, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., ids: _Optional[_Union[_arrays_pb2.Strings, _Mapping]] = ...) -> None: ...
+    first_row: int
+    def __init__(self, model: _Optional[_Union[_models_pb2.ModelSource, _Mapping]] = ..., documents: _Optional[_Union[_documents_pb2.Documents, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., ids: _Optional[_Union[_arrays_pb2.Strings, _Mapping]] = ..., first_row: _Optional[int] = ...) -> None: ...
 
 class Manifest(_message.Message):
     __slots__ = ("version", "model_sha256", "input_hash", "costs_sha256", "options")

@@ -1,28 +1,17 @@
-"""The request and the result that all calls on a collection share. Each call uses a part."""
+"""What calls on a whole collection take and return."""
 
 from dataclasses import dataclass
 
-from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.inspection import Inspection, InspectionJob
-from reviewrank.values.models import ModelSource, Scores
+from reviewrank.values.models import Scores
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank.values.review import ReviewJob, ReviewPlan
 
 
 @dataclass(frozen=True, eq=False)
-class Collection:
-    """Documents with the model that scores them, or scores that the caller already has."""
+class Jobs:
+    """What a request asks about its collection."""
 
-    model: ModelSource | None = None
-    documents: Documents | None = None
-    scores: Scores | None = None
-    # Optional. They must differ, and errors quote them. Results always come by row position.
-    ids: Strings | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class AnalysisRequest:
-    collection: Collection
     priors: PriorOptions = PriorOptions()
     review: ReviewJob | None = None
     inspection: InspectionJob | None = None
@@ -43,8 +32,23 @@ class Manifest:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    scores: Scores | None = None
-    priors: Priors | None = None
+    scores: Scores
+    priors: Priors
+    inspection: Inspection
+    manifest: Manifest
+    # Only where the labels are those of a review.
     plan: ReviewPlan | None = None
-    inspection: Inspection | None = None
-    manifest: Manifest | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedReview:
+    plan: ReviewPlan
+    priors: Priors
+    manifest: Manifest
+
+
+@dataclass(frozen=True, eq=False)
+class RankedInspection:
+    inspection: Inspection
+    priors: Priors
+    manifest: Manifest

@@ -1,6 +1,6 @@
 """Models as callers see them: how to name one, what it says of itself, and its scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from reviewrank.values.arrays import Floats, Integers
@@ -19,7 +19,7 @@ class ModelSource:
     """A model in the server's folder, by name, or a model file's bytes."""
 
     name: str = ""
-    content: bytes = b""
+    content: bytes = field(default=b"", repr=False)
     # With a name: refuse any other version. Alone: a model that this server was sent before.
     sha256: str = ""
 
@@ -55,6 +55,19 @@ class Scores:
     card: ModelCard = ModelCard()
     # BLANK, UNIQUE, or a hash that identical texts share.
     fingerprints: Integers | None = None
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    # The model file. The server does not keep it.
+    content: bytes = field(repr=False)
+    card: ModelCard
+
+
+@dataclass(frozen=True)
+class ModelList:
+    models: tuple[ModelCard, ...] = ()
+    encoders: tuple[str, ...] = ()
 
 
 Task = Literal["review", "coding"]

@@ -1,0 +1,104 @@
+"""reviewrank serve"""
+
+import dataclasses
+import signal
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reviewrank_service.limits import Limits
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_SECONDS = click.FloatRange(min=0)
+_LIMITS = dataclasses.fields(Limits)
+
+
+def _option(flag: str, *names: str, **settings: Any) -> Callable[[Any], Any]:
+    variable = "REVIEWRANK_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, *names, envvar=variable, show_default=True, **settings)
+
+
+def _limit_options(function: Any) -> Any:
+    for limit in reversed(_LIMITS):
+        flag, what = "--" + limit.name.replace("_", "-"), limit.metadata["what"]
+        option = _option(
+            flag, type=click.IntRange(min=1), default=limit.default, help=f"Most {what}."
+        )
+        function = option(function)
+    return function
+
+
+@click.command("serve")
+@_option("--listen", default="127.0.0.1:50051", metavar="HOST:PORT", help="Where gRPC listens.")
+@_option(
+    "--metrics-listen",
+    default="127.0.0.1:9464",
+    metavar="HOST:PORT",
+    help="Where /metrics, /healthz and /readyz are served, over plain HTTP. Empty: nowhere.",
+)
+@_option(
+    "--models",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of NAME.model files, which is watched for changes.",
+)
+@_option(
+    "--trust-joblib", is_flag=True, help="Also load NAME.joblib files, which can run any code."
+)
+@_option(
+    "--encoder",
+    "encoders",
+    multiple=True,
+    metavar="NAME",
+    help='A sentence encoder to offer: "minilm", or a folder.',
+)
+@_option("--tls-cert", type=_FILE, help="The server's certificate chain (PEM).")
+@_option("--tls-key", type=_FILE, help="Its private key (PEM).")
+@_option("--tls-client-ca", type=_FILE, help="Require client certificates from this authority.")
+@_option("--token-file", type=_FILE, help="Require one of these bearer tokens, one a line.")
+@_option(
+    "--allow-insecure",
+    is_flag=True,
+    help="Listen beyond loopback without TLS or authentication, as behind a mesh.",
+)
+@_option("--drain-seconds", type=_SECONDS, default=0, help="After SIGTERM: serve on, but unready.")
+@_option("--grace-seconds", type=_SECONDS, default=30, help="Then: the wait for calls under way.")
+@_option(
+    "--reload-seconds",
+    type=click.FloatRange(min=0.01),
+    default=2,
+    help="Between looks at the model folder.",
+)
+@_option(
+    "--idle-seconds", type=_SECONDS, default=300, help="Cancel a call that is silent this long."
+)
+@_option("--log-level", type=click.Choice(["info", "warning", "error"]), default="info")
+@_limit_options
+def command(log_level: str, **options: Any) -> None:
+    """Run the gRPC service.
+
+    Each option can also come from the environment: --max-rows from REVIEWRANK_MAX_ROWS, and so on.
+    """
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+
+    from reviewrank_service.rpc.logs import log_as_json
+    from reviewrank_service.rpc.settings import Settings
+
+    limits = Limits(**{limit.name: options.pop(limit.name) for limit in _LIMITS})
+    settings = Settings(limits=limits, **options)
+    log_as_json(log_level)
+
+    from reviewrank_service.rpc.server import Server
+
+    server = Server(settings)
+    try:
+        server.load()
+        # A signal may reach another thread, which would not end a wait without a timeout.
+        while not stop.wait(0.2):
+            pass
+    finally:
+        server.stop()

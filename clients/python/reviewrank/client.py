@@ -1,0 +1,211 @@
+"""The client: one method for each call of the service, and the two workflows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reviewrank import codec, inputs
+from reviewrank.inputs import DocumentsLike
+from reviewrank.scoring import ModelLike, model_source, score_chunks
+from reviewrank.transport import Tls, Transport
+from reviewrank.values.analysis import Analysis, PlannedReview, RankedInspection
+from reviewrank.values.costs import Costs
+from reviewrank.values.inspection import Average, InspectionJob
+from reviewrank.values.models import ModelList, Scores, Task, TrainedModel
+from reviewrank.values.priors import PriorOptions, Priors
+from reviewrank.values.review import ReviewJob
+from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
+from reviewrank.workflows.coding import Coding
+from reviewrank.workflows.review import Review
+
+
+class Client:
+    """A connection to reviewrank, safe to share between threads.
+
+    `address` is "host:port", several of them, or "dns:///name:port" for every replica behind a
+    name. `timeout` is each call's deadline in seconds. While no server answers, or all are busy,
+    a call is retried for `retry_seconds`. A call that fails raises ReviewRankError.
+    """
+
+    def __init__(
+        self,
+        address: str | Sequence[str] = "127.0.0.1:50051",
+        *,
+        token: str | None = None,
+        tls: Tls | None = None,
+        timeout: float = 900.0,
+        retry_seconds: float = 10.0,
+    ) -> None:
+        addresses = address.split(",") if isinstance(address, str) else list(address)
+        self._has_replicas = len(addresses) > 1 or addresses[0].startswith("dns:")
+        self._transport = Transport(addresses, token, tls, timeout, retry_seconds)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def start_review(
+        self,
+        examples: DocumentsLike,
+        responsive: ArrayLike,
+        privileged: ArrayLike,
+        documents: DocumentsLike,
+        *,
+        costs: Costs | None = None,
+        learn: bool = True,
+        job: ReviewJob | None = None,
+        priors: PriorOptions | None = None,
+        training: Literal["best", "paper"] = "best",
+    ) -> Review:
+        """Review `documents`, given a random sample of labelled `examples`.
+
+        With `learn`, the model is retrained on what has been reviewed. `job` holds everything
+        else: the method, families, a budget, rules.
+        """
+        job = replace(_with_costs(job, costs) or ReviewJob(), learning=learn)
+        return Review(self, examples, responsive, privileged, documents, job, priors, training)
+
+    def start_coding(
+        self,
+        examples: DocumentsLike,
+        codes: ArrayLike,
+        answers: DocumentsLike,
+        *,
+        average: Average | None = None,
+        encoder: str | None = None,
+        learn: bool = True,
+        names: Sequence[str] = (),
+        job: InspectionJob | None = None,
+        priors: PriorOptions | None = None,
+        training: Literal["best", "paper"] = "best",
+    ) -> Coding:
+        """Code `answers`, given `examples` and their `codes` (examples by codes).
+
+        With `learn`, the model is retrained on what has been inspected. `average` is "macro"
+        unless `job` says otherwise. `names` are the codes' names, which a frame refers to.
+        """
+        job = job or InspectionJob()
+        job = replace(job, average=average or job.average)
+        return Coding(self, examples, codes, answers, names, encoder, learn, job, priors, training)
+
+    def train(
+        self,
+        examples: DocumentsLike,
+        answers: ArrayLike,
+        *,
+        task: Task = "coding",
+        labels: Sequence[str] = (),
+        picked: ArrayLike | None = None,
+        collection: DocumentsLike | None = None,
+        unreviewed: int | None = None,
+        exclusive: bool | None = None,
+        encoder: str | None = None,
+        method: Literal["best", "paper"] = "best",
+    ) -> TrainedModel:
+        """Train on `answers`, examples by labels, where None, NaN or -1 is not known.
+
+        `picked` marks the examples that a ranking chose. `collection` is the unreviewed
+        documents, of which a sample is sent, or already a random sample of `unreviewed` of them.
+        """
+        job: dict[str, Any] = {
+            "answers": inputs.as_answers("answers", answers),
+            "task": task,
+            "labels": tuple(labels),
+            "picked": picked,
+            "exclusive": exclusive,
+            "encoder": encoder,
+            "method": method,
+        }
+        documents = {"examples": examples}
+        if collection is not None and (size := inputs.count(pool := inputs.indexable(collection))):
+            documents["background"] = inputs.take(pool, inputs.sample_rows(size))
+            job["unreviewed"] = unreviewed or size
+
+        def request() -> dict[str, Any]:
+            return {"job": job | {name: inputs.chunks(rows) for name, rows in documents.items()}}
+
+        return codec.build(TrainedModel, self._transport.stream("Train", request))
+
+    def score(self, documents: DocumentsLike | Iterator[DocumentsLike], model: ModelLike) -> Scores:
+        """Calibrated posteriors. An iterator of batches is read as it is sent."""
+        return score_chunks(self._transport, inputs.chunks(documents), model_source(model))
+
+    def analyze(
+        self,
+        documents: DocumentsLike | Iterator[DocumentsLike],
+        model: ModelLike,
+        *,
+        costs: Costs | None = None,
+        review: ReviewJob | None = None,
+        inspection: InspectionJob | None = None,
+        priors: PriorOptions | None = None,
+    ) -> Analysis:
+        """Posteriors, priors, the review plan and the ranked inspection list."""
+        jobs = {"review": _with_costs(review, costs), "inspection": inspection, "priors": priors}
+        if self._has_replicas or isinstance(documents, Iterator):
+            # Scoring first uses every replica, and never needs the documents a second time.
+            scores = self.score(documents, model)
+            return codec.build(Analysis, self._decide("Analyze", scores, jobs))
+        source = model_source(model)
+
+        def request() -> dict[str, Any]:
+            return jobs | {"collection": {"model": source, "documents": inputs.chunks(documents)}}
+
+        return codec.build(Analysis, self._transport.stream("Analyze", request))
+
+    def estimate_priors(
+        self, scores: Scores | ArrayLike, options: PriorOptions | None = None
+    ) -> Priors:
+        """How common each label is. Drift shows only against a card's training priors."""
+        reply = self._decide("EstimatePriors", scores, {"priors": options})
+        return codec.build(Priors, reply["priors"])
+
+    def plan_review(
+        self,
+        scores: Scores | ArrayLike,
+        job: ReviewJob | None = None,
+        *,
+        priors: PriorOptions | None = None,
+    ) -> PlannedReview:
+        """What to review next. Bare posteriors are documents by (responsive, privileged)."""
+        reply = self._decide("PlanReview", scores, {"review": job, "priors": priors})
+        return codec.build(PlannedReview, reply)
+
+    def rank_inspection(
+        self,
+        scores: Scores | ArrayLike,
+        job: InspectionJob | None = None,
+        *,
+        priors: PriorOptions | None = None,
+    ) -> RankedInspection:
+        """Each answer's codes, and the order in which to inspect the answers."""
+        reply = self._decide("RankInspection", scores, {"inspection": job, "priors": priors})
+        return codec.build(RankedInspection, reply)
+
+    def draw_sample(self, design: SampleDesign) -> Sample:
+        reply = self._transport.send("DrawSample", {"design": design})
+        return codec.build(Sample, reply["sample"])
+
+    def evaluate_sample(self, review: SampleReview) -> SampleEvidence:
+        reply = self._transport.send("EvaluateSample", {"review": review})
+        return codec.build(SampleEvidence, reply["evidence"])
+
+    def list_models(self) -> ModelList:
+        return codec.build(ModelList, self._transport.call("ListModels", {}))
+
+    def _decide(self, method: str, scores: Scores | ArrayLike, jobs: dict[str, Any]) -> codec.Tree:
+        if not isinstance(scores, Scores):
+            scores = Scores(np.asarray(scores))
+        return self._transport.send(method, jobs | {"collection": {"scores": scores}})
+
+
+def _with_costs(job: ReviewJob | None, costs: Costs | None) -> ReviewJob | None:
+    return job if costs is None else replace(job or ReviewJob(), costs=costs)

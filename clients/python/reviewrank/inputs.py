@@ -1,0 +1,142 @@
+"""What callers may pass as documents, and how that becomes chunks for the wire."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, Protocol
+
+import grpc
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from reviewrank.codec import CHUNK_BYTES
+from reviewrank.errors import ReviewRankError
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
+from reviewrank.values.documents import Documents, SparseRows, Strings
+
+
+class SparseMatrix(Protocol):
+    def tocsr(self) -> Any: ...
+
+
+# None among texts is a document without text.
+DocumentsLike = Sequence[str | None] | SparseMatrix | NDArray[Any] | Documents
+
+# Training sees at most this many unreviewed documents, however large the collection.
+BACKGROUND_ROWS = 10_000
+_TEXTS_AT_ONCE = 1 << 13
+
+
+def indexable(documents: Any) -> Any:
+    """`documents` as a list of texts, a CSR matrix or a 2-D array, copying as little as it can."""
+    if isinstance(documents, Documents):
+        rows = documents.rows
+        if isinstance(rows, SparseRows):
+            return rows.to_scipy()
+        return list(rows) if isinstance(rows, Strings) else rows
+    if hasattr(documents, "tocsr"):
+        return documents.tocsr()
+    if isinstance(documents, list | tuple) and (not documents or np.ndim(documents[0]) == 0):
+        return documents
+    array = np.asarray(documents)
+    if array.ndim == 1 and array.dtype.kind in "OUT":
+        return array.tolist()
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise invalid(
+            "documents", "give a list of texts, a sparse matrix or a 2-D array of numbers"
+        )
+    return array
+
+
+def count(documents: Any) -> int:
+    """Of documents that are `indexable`, as are those of `take` and `stack`."""
+    return len(documents) if isinstance(documents, list | tuple) else int(documents.shape[0])
+
+
+def take(documents: Any, rows: Integers) -> Any:
+    if isinstance(documents, list | tuple):
+        return [documents[row] for row in rows.tolist()]
+    return documents[rows]
+
+
+def sample_rows(size: int) -> Integers:
+    """Up to BACKGROUND_ROWS positions, the same every time, that follow no period in the rows."""
+    if size <= BACKGROUND_ROWS:
+        return np.arange(size)
+    stretch, steps = size / BACKGROUND_ROWS, np.arange(BACKGROUND_ROWS)
+    golden_fractions = steps * 0.6180339887498949 % 1
+    return np.unique((stretch * (steps + golden_fractions)).astype(np.int64))
+
+
+def stack(first: Any, second: Any) -> Any:
+    if isinstance(first, list | tuple):
+        return [*first, *second]
+    if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
+        return np.concatenate([first, second])
+    from scipy import sparse
+
+    return sparse.vstack([sparse.csr_matrix(first), sparse.csr_matrix(second)], format="csr")
+
+
+def chunks(documents: DocumentsLike | Iterator[DocumentsLike]) -> Iterator[Documents]:
+    """At least one chunk, with features as float32. Each is encoded only when it is asked for."""
+    if isinstance(documents, Iterator):
+        yield from chunks(next(documents, []))
+        for batch in documents:
+            yield from chunks(batch)
+    elif isinstance(documents, Documents):
+        yield from map(_single_precision, documents.chunks(CHUNK_BYTES))
+    elif isinstance(rows := indexable(documents), np.ndarray):
+        yield from chunks(Documents(dense=rows))
+    elif isinstance(rows, list | tuple):
+        yield from _text_chunks(rows)
+    else:
+        yield from chunks(Documents(sparse=SparseRows.of(rows)))
+
+
+def as_answers(field: str, labels: ArrayLike) -> Integers:
+    """Labels as YES, NO or UNKNOWN. None, NaN, -1 and masked entries are not known."""
+    if hasattr(labels, "toarray"):
+        labels = labels.toarray()
+    try:
+        numbers = np.ma.filled(np.ma.asarray(labels, np.float32), np.nan)
+    except (TypeError, ValueError):
+        raise invalid(field, "give true, false or None for each label") from None
+    numbers = np.where(np.isnan(numbers), UNKNOWN, numbers)
+    if (wrong := ~np.isin(numbers, (YES, NO, UNKNOWN))).any():
+        raise invalid(field, f"row {np.argwhere(wrong)[0, 0]} is not true, false or unknown")
+    return numbers.astype(np.int8)
+
+
+def invalid(field: str, cause: str) -> ReviewRankError:
+    return ReviewRankError(grpc.StatusCode.INVALID_ARGUMENT, f"{field}: {cause}", field)
+
+
+def _text_chunks(texts: Sequence[str | None]) -> Iterator[Documents]:
+    remaining, done, wanted = iter(texts), 0, 256
+    while True:
+        batch = ["" if text is None else text for text in islice(remaining, wanted)]
+        try:
+            strings = Strings.of(batch)
+        except TypeError:
+            row = next(row for row, text in enumerate(batch) if not isinstance(text, str))
+            cause = f"row {done + row} is a {type(batch[row]).__name__}, not a text"
+            raise invalid("documents", cause) from None
+        yield from Documents(texts=strings).chunks(2 * CHUNK_BYTES)
+        done += len(batch)
+        if done == len(texts):
+            return
+        wanted = min(_TEXTS_AT_ONCE, 1 + CHUNK_BYTES * len(batch) // (1 + len(strings.utf8)))
+
+
+def _single_precision(chunk: Documents) -> Documents:
+    # What overflows becomes infinity, which the server refuses by row.
+    with np.errstate(over="ignore"):
+        if chunk.dense is not None:
+            return Documents(dense=np.asarray(chunk.dense, np.float32))
+        if rows := chunk.sparse:
+            # Columns that do not fit are left as they are, for the server to refuse.
+            fits = rows.width < 1 << 31
+            columns = np.asarray(rows.columns, np.int32) if fits else rows.columns
+            values = np.asarray(rows.values, np.float32)
+            return Documents(sparse=SparseRows(rows.width, rows.row_lengths, columns, values))
+    return chunk

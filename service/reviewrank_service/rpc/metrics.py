@@ -1,0 +1,56 @@
+"""Prometheus metrics. Every label's values are ours, never a caller's."""
+
+import numpy as np
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from reviewrank.values.priors import Priors
+from reviewrank.values.review import ReviewPlan
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600)
+_SHARES = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.calls = Counter(
+            "reviewrank_calls", "Calls ended.", ["method", "status"], registry=registry
+        )
+        self.latency = Histogram(
+            "reviewrank_call_duration_seconds",
+            "How long calls took.",
+            ["method"],
+            buckets=_SECONDS,
+            registry=registry,
+        )
+        self.in_flight = Gauge("reviewrank_calls_in_flight", "Calls under way.", registry=registry)
+        self.call_limit = Gauge("reviewrank_calls_limit", "Most calls at once.", registry=registry)
+        self.documents = Counter(
+            "reviewrank_documents", "Documents handled.", ["method"], registry=registry
+        )
+        self.flagged = Histogram(
+            "reviewrank_flagged_ratio",
+            "Share of a collection that a plan flags for review.",
+            buckets=_SHARES,
+            registry=registry,
+        )
+        self.prior_shift = Histogram(
+            "reviewrank_prior_shift_ratio",
+            "Largest gap between a label's training prior and its EMQ prior in a collection.",
+            buckets=_SHARES,
+            registry=registry,
+        )
+        self.models_loaded = Gauge(
+            "reviewrank_models_loaded", "Models served from the folder.", registry=registry
+        )
+        self.models_broken = Gauge(
+            "reviewrank_models_broken", "Files in the folder that fail to load.", registry=registry
+        )
+        self.ready = Gauge("reviewrank_ready", "1 while ready for calls.", registry=registry)
+
+    def observe_priors(self, priors: Priors) -> None:
+        self.prior_shift.observe(float(np.abs(priors.emq - priors.training).max()))
+
+    def observe_plan(self, plan: ReviewPlan) -> None:
+        self.flagged.observe(len(plan.queue) / len(plan.decisions))

@@ -1,0 +1,65 @@
+"""How a server is set up, and the refusal to start one that is unsafe."""
+
+import ipaddress
+from dataclasses import dataclass
+from pathlib import Path
+
+from reviewrank_service.errors import InvalidInput
+from reviewrank_service.limits import Limits
+
+
+@dataclass(frozen=True)
+class Settings:
+    listen: str = "127.0.0.1:50051"
+    # Empty: no metrics and no HTTP probes.
+    metrics_listen: str = ""
+    models: Path | None = None
+    trust_joblib: bool = False
+    encoders: tuple[str, ...] = ()
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    tls_client_ca: Path | None = None
+    token_file: Path | None = None
+    allow_insecure: bool = False
+    drain_seconds: float = 0.0
+    grace_seconds: float = 30.0
+    reload_seconds: float = 2.0
+    idle_seconds: float = 300.0
+    limits: Limits = Limits()
+
+    def __post_init__(self) -> None:
+        host, _ = split_address(self.listen, "--listen")
+        if self.metrics_listen:
+            split_address(self.metrics_listen, "--metrics-listen")
+        if bool(self.tls_cert) != bool(self.tls_key) or (self.tls_client_ca and not self.tls_cert):
+            raise InvalidInput("--tls-cert", "TLS needs both --tls-cert and --tls-key")
+        guarded = self.tls_cert and (self.token_file or self.tls_client_ca)
+        if not (guarded or self.allow_insecure or _is_loopback(host)):
+            raise InvalidInput(
+                "--listen",
+                f"{self.listen} is not loopback, so it needs --tls-cert and --tls-key, with "
+                "--token-file or --tls-client-ca. Behind a mesh that does both, pass "
+                "--allow-insecure",
+            )
+
+    def tokens(self) -> list[bytes]:
+        """Several, one a line, so that a token can be replaced without a gap."""
+        if self.token_file is None:
+            return []
+        if not (tokens := self.token_file.read_bytes().split()):
+            raise InvalidInput("--token-file", f"{self.token_file} is empty")
+        return tokens
+
+
+def split_address(address: str, option: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535:
+        raise InvalidInput(option, f"{address!r} is not HOST:PORT")
+    return host.strip("[]"), int(port)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
