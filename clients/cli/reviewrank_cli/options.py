@@ -1,6 +1,7 @@
 """Options that several commands share. Nothing slow is imported here, so that help is quick."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import click
 
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.jobs.requests import Classifier
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -105,3 +107,69 @@ layout_options = gathered("reading", Reading, *_LAYOUT)
 reading_options = gathered("reading", Reading, *_LAYOUT, *_TOPICS, *_CODES)
 review_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_TOPICS)
 coding_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_CODES)
+
+
+def file_or_name(_: click.Context, __: click.Parameter, value: str | None) -> Path | str | None:
+    """A word with no suffix or folder is a name, unless a file is called that."""
+    if value is None:
+        return None
+    return value if re.fullmatch(r"[\w-]+", value) and not Path(value).is_file() else Path(value)
+
+
+def _files_in(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """A folder stands for its files, without those that editors leave beside an open one."""
+    files: list[Path] = []
+    for path in paths:
+        inside = sorted(path.glob("[!.~]*")) if path.is_dir() else [path]
+        files += (file for file in inside if file not in files)
+    return tuple(files)
+
+
+training_option = click.option(
+    "--training",
+    type=click.Choice(["best", "paper"]),
+    default="best",
+    show_default=True,
+    help="paper: a linear SVM for each label, as published.",
+)
+classifier_options = gathered(
+    "classifier",
+    Classifier,
+    click.option("--examples", type=INPUT_FILE, help="A labelled random sample to train on."),
+    click.option(
+        "--model",
+        metavar="FILE",
+        callback=file_or_name,
+        help="A model file, or the name of a model that --server has loaded.",
+    ),
+    click.option(
+        "--reviewed",
+        type=INPUT,
+        multiple=True,
+        callback=_files_in,
+        help="All that people have answered so far: a file, or a folder of them. May be repeated.",
+    ),
+    click.option(
+        "--learn/--no-learn",
+        default=True,
+        show_default=True,
+        help="Train on what has been reviewed, as well as on the examples.",
+    ),
+    training_option,
+    click.option(
+        "--adjust",
+        type=click.Choice(["auto", "emq", "none"]),
+        default="auto",
+        show_default=True,
+        help="Move posteriors to the collection's priors: as far as drift shows, fully, or not.",
+    ),
+    click.option("--trained-model", type=INPUT_FILE, hidden=True),
+)
+frame_option = click.option(
+    "--frame", type=INPUT_FILE, help="The code frame: columns code, label, net and exclusive."
+)
+single_code_option = click.option(
+    "--single-code/--multi-code",
+    default=None,
+    help="Whether an answer gets exactly one code. [default: as in the examples]",
+)

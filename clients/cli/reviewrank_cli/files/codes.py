@@ -12,15 +12,24 @@ from reviewrank.values.arrays import UNKNOWN, YES, Flags
 from reviewrank_cli.files import names
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import listed, quoted
-from reviewrank_cli.files.frame import code_key, code_name
 from reviewrank_cli.files.roles import find_id, named_text
+from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
 from reviewrank_cli.files.table import Table
 
 FLAG_PREFIX = "code_"
-_MENTION = re.compile(r"(codes?|mention|label|topic|theme|category)\d+")
 
 # A row's codes as they were written; None when its cells are empty.
 Written = tuple[str, ...] | None
+
+
+def code_name(cell: str) -> str:
+    # ";" separates codes, so no name can hold one.
+    return restored(cell.strip()).replace(";", ",")
+
+
+def code_key(name: str) -> str:
+    """Codes are the same whatever their letter case, spacing or leading zeros."""
+    return as_a_number_would_be(" ".join(name.casefold().split()).removesuffix(".0"))
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ def _likely_columns(table: Table, known: Sequence[str]) -> list[int]:
     taken = find_id(table), named_text(table)
     keys = set(map(code_key, known))
     free = [n for n, name in enumerate(table.names) if n not in taken]
-    mentions = [n for n in free if _MENTION.fullmatch(names.plain(table.names[n]))]
+    mentions = [n for n in free if names.MENTION.fullmatch(names.plain(table.names[n]))]
     flags = [n for n in free if _holds_flags(table, n)]
     if any(n not in flags for n in mentions):
         return mentions

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -144,7 +144,9 @@ class Collection:
 
     def take(self, rows: Sequence[int] | None = None) -> Documents:
         """Some rows, given in rising order, or all."""
-        return self._documents(list(self.contents(rows)), rows or range(len(self)))
+        return self._documents(
+            list(self.contents(rows)), range(len(self)) if rows is None else rows
+        )
 
     def chunks(self) -> Iterator[Documents]:
         """Every document, a few at a time. Sets `documents_sha256` at the end."""
@@ -173,8 +175,8 @@ class Collection:
             first_feature=self.table.reading.first_feature or 0,
         )
 
-    def describe(self) -> str:
-        """How the file was read, in a line."""
+    def describe(self, others: Mapping[str, int] | None = None) -> str:
+        """How the file was read, in a line. `others` gives further columns, by their role."""
 
         def name(column: int) -> str:
             return quoted(self.table.names[column])
@@ -184,4 +186,5 @@ class Collection:
         if self.text_column is not None:
             where = " (paths to text files)" if self.text_is_in_files else ""
             parts.append(f"text {name(self.text_column)}{where}")
+        parts += (f"{role} {name(column)}" for role, column in (others or {}).items())
         return f"{self.table.path}: {self.table.format}; {', '.join(parts)}"

@@ -6,9 +6,9 @@ from pathlib import Path
 from reviewrank.values.arrays import YES
 from reviewrank.values.inspection import CodeFrame, Net
 from reviewrank_cli.files import names
+from reviewrank_cli.files.codes import CodeList, code_key, code_name
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
 from reviewrank_cli.files.table import Table
 
 _CODE = (frozenset({"code"}), frozenset({"id", "codeid", "value"}))
@@ -17,21 +17,15 @@ _NET = (frozenset({"net", "nets"}),)
 _EXCLUSIVE = (frozenset({"exclusive"}),)
 
 
-def code_name(cell: str) -> str:
-    # ";" separates codes, so no name can hold one.
-    return restored(cell.strip()).replace(";", ",")
-
-
-def code_key(name: str) -> str:
-    """Codes are the same whatever their letter case, spacing or leading zeros."""
-    return as_a_number_would_be(" ".join(name.casefold().split()).removesuffix(".0"))
-
-
 @dataclass(frozen=True)
 class Frame:
     codes: tuple[str, ...] = ()
     wording: dict[str, str] = field(default_factory=dict)
     rules: CodeFrame = field(default_factory=CodeFrame)
+
+    def code_list(self) -> CodeList:
+        """Without a frame, any code is welcome."""
+        return CodeList(self.codes, "the frame" if self.codes else "")
 
 
 def read_frame(path: Path) -> Frame:

@@ -10,10 +10,9 @@ from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
 from reviewrank.values.documents import Documents
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import CodeList, find_code_columns, written_codes
+from reviewrank_cli.files.codes import CodeList, code_key, find_code_columns, written_codes
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.frame import code_key
 from reviewrank_cli.files.matching import positions_of
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.table import Table

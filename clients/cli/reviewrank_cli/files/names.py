@@ -1,5 +1,6 @@
 """The names that columns usually have, and the words that people use for yes and no."""
 
+import re
 import unicodedata
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES
@@ -38,6 +39,7 @@ P_PRIVILEGED = _names("p privileged")
 RESPONSIVE = _names("responsive", "responsiveness, is responsive, relevant, relevance")
 PRIVILEGED = _names("privileged", "privilege, is privileged, priv")
 CODES = _names("codes", "code, labels, label, topics, topic, themes, categories, category, tags")
+MENTION = re.compile(r"(codes?|mention|label|topic|theme|category)\d+")
 FAMILY = _names(
     "family, family id",
     "group identifier, family group, family identifier, group id",

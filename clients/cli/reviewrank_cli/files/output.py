@@ -37,10 +37,6 @@ class Outputs:
                 raise FileProblem(path, "its folder cannot be written to")
             places.append(place)
 
-    def protect(self, paths: Iterable[Path]) -> None:
-        """Adds inputs that came to light during the work."""
-        self._inputs += paths
-
     def stage(self, path: Path) -> Path:
         """The file to write in place of `path`."""
         self.check(path)

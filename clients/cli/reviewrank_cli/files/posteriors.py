@@ -7,8 +7,8 @@ from xxhash import xxh3_64_intdigest
 
 from reviewrank.values.models import BLANK, ModelCard, Scores
 from reviewrank_cli.files import names
+from reviewrank_cli.files.codes import code_name
 from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.frame import code_name
 from reviewrank_cli.files.table import Table
 
 

@@ -70,7 +70,11 @@ def holds_paths(table: Table, column: int) -> bool:
 
 
 def _unclaimed(table: Table) -> list[int]:
-    return [n for n, name in enumerate(table.names) if names.plain(name) not in names.KNOWN]
+    return [
+        n
+        for n, name in enumerate(map(names.plain, table.names))
+        if name not in names.KNOWN and not names.MENTION.fullmatch(name)
+    ]
 
 
 def _is_wordy(cells: list[str]) -> bool:

@@ -10,12 +10,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from reviewrank.values.arrays import Floats, Integers
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.output import Outputs
 from reviewrank_cli.files.spreadsheet_text import defused
 from reviewrank_cli.progress import note, progress
 
-# Text, or an array of numbers in which NaN is an empty cell.
+# Text, or an array of numbers or flags. NaN and a masked flag are empty cells.
 Cells: TypeAlias = Sequence[str] | NDArray[Any]
 Columns: TypeAlias = Mapping[str, Cells]
 
@@ -23,6 +24,18 @@ EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL = 1_048_576, 16_384, 32_767
 SPSS_CELL_BYTES = 32_767
 BLOCK_ROWS = 20_000
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".sav", ".jsonl", ".dat")
+
+
+def words(vocabulary: Sequence[str], positions: Integers) -> list[str]:
+    cells: list[str] = np.array(vocabulary, object)[positions].tolist()
+    return cells
+
+
+def ranks(ranking: Integers, size: int) -> Floats:
+    """Each row's place in a ranking, from 1; an empty cell for a row that has none."""
+    places = np.full(size, np.nan)
+    places[ranking] = np.arange(1, len(ranking) + 1)
+    return places
 
 
 def check_table_path(path: Path | None) -> None:
@@ -70,7 +83,7 @@ def _blocks(columns: Columns) -> Iterator[list[Cells]]:
 def _number_cells(numbers: NDArray[Any]) -> list[str]:
     """Whole numbers in full, others to seven digits."""
     if numbers.dtype == np.bool_:
-        return ["1" if flag else "0" for flag in numbers.tolist()]
+        return words(("0", "1", ""), np.ma.filled(numbers.astype(np.int8), -1))
     filled = np.nan_to_num(numbers)
     style = "%d\n" if (filled == np.floor(filled)).all() else "%.7g\n"
     # One format for the whole block is several times quicker than one for each number.
@@ -205,7 +218,7 @@ def _write_spss(path: Path, staged: Path, columns: Columns) -> None:
             variable = f"v{number}_{variable}".strip("_")
         taken.add(variable.lower())
         if isinstance(cells, np.ndarray):
-            variables[variable] = cells.astype(np.float64)
+            variables[variable] = np.ma.filled(cells.astype(np.float64), np.nan)
             if cells.dtype == np.bool_:
                 formats[variable], value_labels[variable] = "F1.0", {0: "No", 1: "Yes"}
         else:

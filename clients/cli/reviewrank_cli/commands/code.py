@@ -1,0 +1,111 @@
+"""reviewrank code"""
+
+from pathlib import Path
+
+import click
+
+from reviewrank_cli.connection import Server, server_options
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.jobs.requests import Classifier, CodingFiles, Study
+from reviewrank_cli.options import (
+    INPUT,
+    OUTPUT,
+    SHARE,
+    classifier_options,
+    coding_reading_options,
+    frame_option,
+    gathered,
+    single_code_option,
+)
+
+deliverable_options = gathered(
+    "deliverables",
+    CodingFiles,
+    click.option(
+        "--out", type=OUTPUT, required=True, help="The coded answers: .csv, .xlsx or .sav."
+    ),
+    click.option("--binary", is_flag=True, help="Add a 0/1 column for each code."),
+    click.option("--frequencies", type=OUTPUT, help="The table of codes and nets."),
+    click.option(
+        "--work-lists",
+        type=OUTPUT,
+        help="What to inspect, to edit in Excel and pass as --reviewed. A file for each coder.",
+    ),
+    click.option(
+        "--coders",
+        type=click.IntRange(1, 1000),
+        default=1,
+        show_default=True,
+        help="How many people share the inspection.",
+    ),
+    click.option(
+        "--list-size",
+        type=click.IntRange(1),
+        default=100,
+        show_default=True,
+        help="The most answers in a work list.",
+    ),
+    click.option("--report", type=OUTPUT, help="One HTML page for the research manager."),
+)
+study_options = gathered(
+    "study",
+    Study,
+    frame_option,
+    single_code_option,
+    click.option("--weight-column", metavar="NAME", help="Respondent weights. [default: weight]"),
+    click.option(
+        "--average",
+        type=click.Choice(["macro", "micro"]),
+        default="macro",
+        show_default=True,
+        help="The accuracy to raise. macro: each code counts the same; micro: each mention.",
+    ),
+    click.option(
+        "--beta",
+        type=click.FloatRange(0, min_open=True),
+        default=1.0,
+        show_default=True,
+        help="Accuracy is F-beta. Above 1, a missed code is worse than a wrong one.",
+    ),
+    click.option("--target", type=SHARE, help="The accuracy that was agreed, such as 0.9."),
+    click.option(
+        "--method",
+        type=click.Choice(["best", "static", "dynamic", "probabilistic"]),
+        default="best",
+        show_default=True,
+        help="The other three are the published rankings.",
+    ),
+)
+
+
+@click.command("code")
+@click.argument("answers", type=INPUT)
+@classifier_options
+@deliverable_options
+@study_options
+@coding_reading_options
+@server_options
+def command(
+    answers: Path,
+    classifier: Classifier,
+    deliverables: CodingFiles,
+    study: Study,
+    reading: Reading,
+    server: Server,
+) -> None:
+    """Code the open-ended ANSWERS to one question, and rank them for inspection.
+
+    Inspecting from rank 1 down raises accuracy fastest. Run it again with --reviewed to take in
+    the corrections and learn from them.
+
+    Examples and reviewed files have their codes joined by ";" in a column `codes`, in a column
+    for each mention, or in a 0/1 column for each code. With neither --examples nor --model,
+    ANSWERS needs a column of posteriors for each code, named `p_<code>`.
+
+    \b
+      reviewrank code survey.xlsx --examples coded-by-hand.xlsx \\
+          --out coded.xlsx --work-lists round-1.xlsx
+    """
+    from reviewrank_cli.jobs.coding import run_coding
+
+    run_coding(answers, classifier, deliverables, study, reading, server)

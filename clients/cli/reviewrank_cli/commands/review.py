@@ -1,0 +1,116 @@
+"""reviewrank review"""
+
+from pathlib import Path
+
+import click
+
+from reviewrank_cli.connection import Server, connection_options
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.jobs.requests import Classifier, Policy, ReviewFiles
+from reviewrank_cli.options import (
+    INPUT,
+    OUTPUT,
+    SHARE,
+    classifier_options,
+    file_or_name,
+    gathered,
+    review_reading_options,
+)
+
+deliverable_options = gathered(
+    "deliverables",
+    ReviewFiles,
+    click.option("--out", type=OUTPUT, required=True, help="The plan: a row for each document."),
+    click.option("--queue", type=OUTPUT, help="What to review, to fill in and pass as --reviewed."),
+    click.option("--overlay", type=OUTPUT, help="Decisions to load into a review platform (.dat)."),
+    click.option("--privilege-log", type=OUTPUT, help="The rows for a privilege log."),
+    click.option("--report", type=OUTPUT, help="One HTML page for counsel."),
+)
+policy_options = gathered(
+    "policy",
+    Policy,
+    click.option(
+        "--costs",
+        required=True,
+        metavar="cs1|cs2|cs3|FILE",
+        callback=file_or_name,
+        help="What reviews and mistakes cost: a published preset, or a TOML or JSON file.",
+    ),
+    click.option(
+        "--method",
+        type=click.Choice(["look_ahead", "minecore"]),
+        default="look_ahead",
+        show_default=True,
+        help="minecore: the published method, which never costs less in expectation.",
+    ),
+    click.option(
+        "--budget",
+        type=click.FloatRange(0),
+        metavar="MONEY",
+        help="The most to spend on review, what has been done included.",
+    ),
+    click.option("--max-reviews", type=click.IntRange(0), help="Likewise, counted in reviews."),
+    click.option("--minimum-recall", type=SHARE, help="Review until this recall is expected."),
+    click.option(
+        "--review-produced", is_flag=True, help="Produce nothing without a privilege review."
+    ),
+    click.option(
+        "--responsiveness-first",
+        is_flag=True,
+        help="Never ask about privilege before responsiveness.",
+    ),
+    *(
+        click.option(
+            f"--{question}-reviewer",
+            type=(SHARE, SHARE),
+            default=(1.0, 1.0),
+            metavar="SENSITIVITY SPECIFICITY",
+            help=f"How often a {question} review is right about yes and about no. [default: 1 1]",
+        )
+        for question in ("responsiveness", "privilege")
+    ),
+    click.option(
+        "--families/--no-families",
+        default=True,
+        show_default=True,
+        help="Produce an email and its attachments together.",
+    ),
+    click.option("--family-column", metavar="NAME", help="The value that a family shares."),
+    click.option("--duplicates-column", metavar="NAME", help="The value that duplicates share."),
+    click.option("--force-column", metavar="NAME", help="Yes where a person must review."),
+    click.option("--cost-column", metavar="NAME", help="A factor on a document's review costs."),
+)
+
+
+@click.command("review")
+@click.argument("collection", type=INPUT)
+@classifier_options
+@deliverable_options
+@policy_options
+@review_reading_options
+@connection_options
+def command(
+    collection: Path,
+    classifier: Classifier,
+    deliverables: ReviewFiles,
+    policy: Policy,
+    reading: Reading,
+    server: Server,
+) -> None:
+    """Plan the review of COLLECTION: a load file, a table or a folder of text.
+
+    Each document is to be produced, logged (responsive but privileged: what lawyers call
+    withheld), withheld (not responsive), or is pending a review. Run it again with --reviewed
+    until nothing is pending.
+
+    Examples and reviewed files have the columns `responsive` and `privileged`: yes, no, or empty
+    if not known. With neither --examples nor --model, COLLECTION needs the columns
+    `p_responsive` and `p_privileged`.
+
+    \b
+      reviewrank review matter.dat --examples sample.csv --costs cs1 \\
+          --out plan.csv --queue round-1.xlsx
+    """
+    from reviewrank_cli.jobs.review import run_review
+
+    run_review(collection, classifier, deliverables, policy, reading, server)

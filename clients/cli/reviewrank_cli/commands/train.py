@@ -1,0 +1,85 @@
+"""reviewrank train"""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from reviewrank_cli.connection import Server, server_options
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.options import (
+    INPUT_FILE,
+    OUTPUT,
+    frame_option,
+    reading_options,
+    single_code_option,
+    training_option,
+)
+
+
+@click.command("train")
+@click.argument("path", metavar="EXAMPLES", type=INPUT_FILE)
+@click.option("--out", type=OUTPUT, required=True, help="The model file to write.")
+@click.option(
+    "--task",
+    type=click.Choice(["review", "coding"]),
+    help="[default: review if EXAMPLES says what is responsive, else coding]",
+)
+@frame_option
+@single_code_option
+@training_option
+@reading_options
+@server_options
+def command(
+    path: Path,
+    out: Path,
+    task: Literal["review", "coding"] | None,
+    frame: Path | None,
+    single_code: bool | None,
+    training: Literal["best", "paper"],
+    reading: Reading,
+    server: Server,
+) -> None:
+    """Train a model on EXAMPLES, a labelled random sample.
+
+    Pass the model to `review` or `code` as --model, as for each wave of a tracker, or put it in a
+    server's --models folder.
+
+    \b
+      reviewrank train wave-1.xlsx --out likes.model
+    """
+    from reviewrank_cli.files import names
+    from reviewrank_cli.files.frame import Frame, read_frame
+    from reviewrank_cli.files.labelled import read_coding_examples, read_review_examples
+    from reviewrank_cli.files.output import Outputs
+    from reviewrank_cli.files.table import Table
+
+    outputs = Outputs([path, frame])
+    outputs.check(out)
+    if task is None:
+        is_review = (
+            reading.responsive_label or Table(path, reading).usual(names.RESPONSIVE) is not None
+        )
+        task = "review" if is_review else "coding"
+    if task == "review":
+        examples = read_review_examples(path, reading)
+    else:
+        codes = (read_frame(frame) if frame else Frame()).code_list()
+        examples = read_coding_examples(path, reading, codes=codes)
+    with server.connect() as client:
+        model = client.train(
+            examples.documents,
+            examples.answers,
+            task=task,
+            labels=examples.labels,
+            exclusive=single_code,
+            encoder=server.encoder,
+            method=training,
+        )
+    with outputs:
+        outputs.stage(out).write_bytes(model.content)
+    use = "review" if task == "review" else "code"
+    click.echo(
+        f"Wrote {out}: {len(examples.labels):,} labels, from {len(examples.ids):,} examples.\n"
+        f"Next: pass it to `reviewrank {use}` as --model."
+    )

@@ -1,0 +1,133 @@
+"""What people have said about the collection, from any number of files that came back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from reviewrank.values.arrays import UNKNOWN, YES, Integers
+from reviewrank.values.models import REVIEW_LABELS
+from reviewrank_cli.files import names
+from reviewrank_cli.files.codes import (
+    CodeList,
+    code_key,
+    find_code_columns,
+    split_codes,
+    written_codes,
+)
+from reviewrank_cli.files.collection import Collection
+from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.labelled import question_columns, review_answers
+from reviewrank_cli.files.matching import positions_of
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.table import Table
+from reviewrank_cli.progress import note
+
+_RANK = (frozenset({"rank"}),)
+
+
+def read_reviews(paths: Sequence[Path], reading: Reading, ids: Sequence[str]) -> Integers:
+    """Documents by (responsive, privileged). An empty cell is no answer."""
+    reviews = np.full((len(ids), 2), UNKNOWN, np.int8)
+    origins = np.zeros(reviews.shape, np.int32)
+    for number, path in enumerate(paths):
+        table = Table(path, reading)
+        columns = question_columns(table)
+        if not table.sample:
+            continue
+        returned = Collection(table, columns, "ignored", repeats=True)
+        rows, answers = positions_of(returned, ids), review_answers(returned, columns)
+        for n, question in enumerate(REVIEW_LABELS):
+            given = np.flatnonzero(answers[:, n] != UNKNOWN)
+            _refuse_repeats(returned, rows, given)
+            earlier = reviews[rows[given], n]
+            for at in given[(earlier != UNKNOWN) & (earlier != answers[given, n])]:
+                raise _conflict(returned, at, question, paths[origins[rows[at], n]])
+            reviews[rows[given], n], origins[rows[given], n] = answers[given, n], number
+        answered = (answers != UNKNOWN).any(axis=1).sum()
+        note(f"{path}: {answered:,} of {len(returned):,} rows are answered")
+    return reviews
+
+
+def read_inspections(
+    paths: Sequence[Path],
+    reading: Reading,
+    ids: Sequence[str],
+    codes: CodeList,
+    *,
+    blind: bool = False,
+) -> dict[int, list[int]]:
+    """The positions in `codes` of each inspected row's codes. A `blind` list came with none.
+
+    Where a file has a column `checked`, a row counts if that says yes or if its codes differ from
+    those `suggested`. In any other file every row counts, and an empty cell says "no code".
+    """
+    inspected: dict[int, list[int]] = {}
+    origins: dict[int, Path] = {}
+    for path in paths:
+        table = Table(path, reading)
+        if not table.sample:
+            continue
+        shape = find_code_columns(table, codes.names)
+        checked, suggested = table.usual(names.CHECKED), table.usual(names.SUGGESTED)
+        returned = Collection(table, (*shape.columns, checked, suggested), "ignored", repeats=True)
+        rows, written = positions_of(returned, ids), written_codes(returned, shape)
+        _refuse_repeats(returned, rows, np.arange(len(rows)))
+        if checked is None and suggested is None:
+            if table.usual(_RANK) is not None and len(rows) == len(ids) and not blind:
+                raise table.problem(
+                    "it is a whole result, which does not show what a person checked. Keep only "
+                    "the rows that were checked, or mark them in a column named `checked`"
+                )
+            done = np.ones(len(rows), np.bool_)
+        else:
+            done = np.zeros(len(rows), np.bool_)
+            if checked is not None:
+                done |= returned.answers(checked, (frozenset({"checked", "ok", "done"}),)) == YES
+            if suggested is not None:
+                before = map(split_codes, returned.cells(suggested))
+                done |= [_keys(old) != _keys(new) for old, new in zip(before, written, strict=True)]
+            elif blind:
+                done |= [cell is not None for cell in written]
+        written = [cell if is_done else None for cell, is_done in zip(written, done, strict=True)]
+        positions = codes.positions(returned, written)
+        for at in np.flatnonzero(done).tolist():
+            row = int(rows[at])
+            if inspected.setdefault(row, positions[at]) != positions[at]:
+                raise _conflict(returned, at, "codes", origins[row])
+            origins[row] = path
+        note(f"{path}: {done.sum():,} of {len(returned):,} rows are checked")
+    return inspected
+
+
+def _keys(codes: Sequence[str] | None) -> set[str]:
+    return set(map(code_key, codes or ()))
+
+
+def _refuse_repeats(returned: Collection, rows: Integers, among: Integers) -> None:
+    again = np.delete(among, np.unique(rows[among], return_index=True)[1])
+    if len(again):
+        repeated = list(dict.fromkeys(returned.ids[at] for at in again))
+        raise returned.problem(f"ids are repeated: {listed(repeated)}", again[0])
+
+
+def _conflict(returned: Collection, at: int, subject: str, other: Path) -> FileProblem:
+    cause = f"{subject} of {quoted(returned.ids[at])} differs in {other}; settle it in one of them"
+    return returned.problem(cause, at)
+
+
+def refuse_to_lose_work(path: Path | None) -> None:
+    """A list to fill in is not written over one that somebody has begun to fill in."""
+    if path is None or not path.is_file():
+        return
+    try:
+        table = Table(path, Reading())
+    except FileProblem:
+        return
+    roles = names.RESPONSIVE, names.PRIVILEGED, names.CHECKED
+    answers = [n for role in roles if (n := table.usual(role)) is not None]
+    codes, suggested = table.usual(names.CODES), table.usual(names.SUGGESTED)
+    for _, cells in table.rows():
+        before = "" if suggested is None else cells[suggested]
+        if any(cells[n].strip() for n in answers) or (codes is not None and cells[codes] != before):
+            raise table.problem("it holds somebody's answers; move it, or choose another name")

@@ -1,0 +1,1 @@
+"""The work behind the commands: from files, through the service, to files."""

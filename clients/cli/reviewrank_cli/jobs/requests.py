@@ -1,0 +1,87 @@
+"""What the user asked for, as the options of `review` and `code` gather it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import click
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Where the posteriors come from. With neither examples nor a model, from the file itself."""
+
+    examples: Path | None = None
+    # A model file, or the name of one that the server has loaded.
+    model: Path | str | None = None
+    reviewed: tuple[Path, ...] = ()
+    learn: bool = True
+    training: Literal["best", "paper"] = "best"
+    adjust: Literal["auto", "emq", "none"] = "auto"
+    # What an earlier run trained on these same files, so that `rerun` need not train again.
+    trained_model: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.examples and self.model:
+            raise click.UsageError("give --examples or --model, not both")
+
+    @property
+    def learns(self) -> bool:
+        return self.learn and self.examples is not None
+
+
+@dataclass(frozen=True)
+class Policy:
+    # A cost file, or a preset's name.
+    costs: Path | str
+    method: Literal["look_ahead", "minecore"]
+    budget: float | None
+    max_reviews: int | None
+    minimum_recall: float | None
+    review_produced: bool
+    responsiveness_first: bool
+    responsiveness_reviewer: tuple[float, float]
+    privilege_reviewer: tuple[float, float]
+    families: bool
+    family_column: str | None
+    duplicates_column: str | None
+    force_column: str | None
+    cost_column: str | None
+
+
+@dataclass(frozen=True)
+class ReviewFiles:
+    out: Path
+    queue: Path | None
+    overlay: Path | None
+    privilege_log: Path | None
+    report: Path | None
+
+
+@dataclass(frozen=True)
+class Study:
+    frame: Path | None
+    single_code: bool | None
+    weight_column: str | None
+    average: Literal["macro", "micro"]
+    beta: float
+    target: float | None
+    method: Literal["best", "static", "dynamic", "probabilistic"]
+
+
+@dataclass(frozen=True)
+class CodingFiles:
+    out: Path
+    binary: bool
+    frequencies: Path | None
+    work_lists: Path | None
+    coders: int
+    list_size: int
+    report: Path | None
+
+    def work_list_paths(self) -> list[Path]:
+        path = self.work_lists
+        if path is None:
+            return []
+        numbered = [path.with_stem(f"{path.stem}-coder{n + 1}") for n in range(self.coders)]
+        return numbered if self.coders > 1 else [path]

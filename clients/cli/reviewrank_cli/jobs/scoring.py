@@ -1,0 +1,137 @@
+"""From a collection's file to its scores, with only examples and a sample held in memory."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from reviewrank import Client, ModelCard, Scores, TrainedModel, inputs
+from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank.values.documents import Documents
+from reviewrank_cli.files.collection import Collection
+from reviewrank_cli.files.labelled import Examples
+from reviewrank_cli.files.numbers import with_width
+from reviewrank_cli.jobs.requests import Classifier
+
+# The unreviewed documents that training sees are cut off at about this much text.
+BACKGROUND_CHARACTERS = 48 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """What people have said of some rows of a collection, which are in rising order."""
+
+    rows: Integers
+    # Rows by labels: YES, NO or UNKNOWN.
+    answers: Integers
+
+    def over(self, examples: Examples | None) -> "Labels":
+        """With the labels of examples that are in the collection. A later answer wins."""
+        if examples is None:
+            return self
+        inside = examples.rows >= 0
+        rows = np.union1d(self.rows, examples.rows[inside])
+        answers = np.full((len(rows), self.answers.shape[1]), UNKNOWN, np.int8)
+        answers[np.searchsorted(rows, examples.rows[inside])] = examples.answers[inside]
+        later = np.searchsorted(rows, self.rows)
+        answers[later] = np.where(self.answers == UNKNOWN, answers[later], self.answers)
+        return Labels(rows, answers)
+
+
+def train(
+    client: Client,
+    collection: Collection,
+    examples: Examples,
+    known: Labels,
+    classifier: Classifier,
+    **training: Any,
+) -> TrainedModel:
+    """On the examples and, when learning, on the other documents that are `known`."""
+    if classifier.trained_model is not None:
+        return _model_file(classifier.trained_model)
+    answers = examples.answers.copy()
+    inside = examples.rows >= 0
+    picked = np.flatnonzero(~np.isin(known.rows, examples.rows) & classifier.learn)
+    if classifier.learn:
+        answers[inside] = known.answers[np.searchsorted(known.rows, examples.rows[inside])]
+
+    unreviewed = np.delete(np.arange(len(collection)), known.rows if classifier.learn else [])
+    sample = unreviewed[inputs.sample_rows(len(unreviewed))]
+    if examples.documents.texts is not None:
+        typical = len(examples.documents.texts.utf8) / len(answers)
+        sample = sample[:: 1 + int(len(sample) * typical / BACKGROUND_CHARACTERS)]
+    # One pass over the file fetches both.
+    wanted = np.union1d(known.rows[picked], sample)
+    fetched = collection.take(wanted.tolist()) if len(wanted) else examples.documents
+    _check_form(collection, fetched, examples.documents.kind, "the examples have")
+    width = max(fetched.width, examples.documents.width)
+    pool = inputs.indexable(with_width(fetched, width))
+    return client.train(
+        inputs.stack(
+            inputs.indexable(with_width(examples.documents, width)),
+            inputs.take(pool, np.searchsorted(wanted, known.rows[picked])),
+        ),
+        np.concatenate([answers, known.answers[picked]]),
+        labels=examples.labels,
+        picked=np.arange(len(answers) + len(picked)) >= len(answers),
+        collection=inputs.take(pool, np.searchsorted(wanted, sample)),
+        unreviewed=len(unreviewed),
+        method=classifier.training,
+        **training,
+    )
+
+
+def given_model(client: Client, model: Path | str) -> TrainedModel:
+    """A model that the server has loaded comes with no content."""
+    if isinstance(model, Path):
+        return _model_file(model)
+    cards = {card.name: card for card in client.list_models().models}
+    if model not in cards:
+        loaded = f"; the server has {', '.join(cards)}" if cards else ""
+        raise click.BadParameter(
+            f"no file or model is called {model}{loaded}", param_hint="--model"
+        )
+    return TrainedModel(b"", cards[model])
+
+
+def _model_file(path: Path) -> TrainedModel:
+    from reviewrank_service.errors import RequestError
+    from reviewrank_service.models.file import read_model
+
+    content = path.read_bytes()
+    try:
+        return TrainedModel(content, read_model(content).card)
+    except RequestError as error:
+        raise click.ClickException(f"{path}: {error.cause}") from error
+
+
+def score(client: Client, collection: Collection, model: TrainedModel) -> Scores:
+    card = model.card
+
+    def fitted(chunk: Documents) -> Documents:
+        if (chunk.kind == "text") != (card.input == "text"):
+            _check_form(collection, chunk, card.input, "the model takes")
+        return with_width(chunk, card.width)
+
+    _check_numbering(collection, card)
+    return client.score(map(fitted, collection.chunks()), model if model.content else card.name)
+
+
+def _check_form(collection: Collection, documents: Documents, kind: str | None, who: str) -> None:
+    if documents.kind != kind:
+        raise collection.table.problem(f"it has {documents.kind} rows, and {who} {kind} rows")
+
+
+def _check_numbering(collection: Collection, card: ModelCard) -> None:
+    """svmlight files count features from 0 or from 1, and an imported model does not say which."""
+    table, column = collection.table, collection.features_column
+    if column is None or card.examples or table.reading.first_feature is not None:
+        return
+    cells = table.sampled(column)
+    if any(":" in cell for cell in cells) and not any(cell.startswith("0:") for cell in cells):
+        raise table.problem(
+            "it does not show whether the model's first feature has index 0 or 1; "
+            "say which with --first-feature"
+        )

@@ -1,0 +1,87 @@
+"""The few lines that a command prints: where things stand, and what to do next."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewrank import Inspection, InspectionJob, ReviewJob, ReviewPlan
+from reviewrank.values.inspection import ANSWER_STATUSES
+from reviewrank_cli.files.errors import listed
+from reviewrank_cli.jobs.requests import CodingFiles, ReviewFiles
+
+MEANINGS = {
+    "produce": "responsive and not privileged",
+    "log": "responsive but privileged: held back, and listed on the privilege log",
+    "withhold": "not responsive (this is not a claim of privilege)",
+    "pending": "waiting for a review",
+}
+
+
+def review_summary(plan: ReviewPlan, job: ReviewJob, wrote: ReviewFiles) -> str:
+    counts, totals = plan.counts, plan.totals
+    lines = [f"Wrote {wrote.out}: {len(plan.decisions):,} documents."]
+    lines += (f"  {name:9}{getattr(counts, name):>10,}  {what}" for name, what in MEANINGS.items())
+    lines += [
+        "",
+        f"The model expects a cost of {totals.expected_cost:,.2f} in reviews and mistakes "
+        f"({totals.spent:,.2f} is spent), and a recall of {totals.expected_recall:.1%}.",
+        f"Reviewing everything would cost {totals.fully_manual_cost:,.2f}, "
+        f"and reviewing nothing {totals.fully_automatic_cost:,.2f}.",
+    ]
+    for rule in plan.rule_costs:
+        unmet = "" if rule.met else " It CANNOT BE MET within the budget and reviewers' accuracy."
+        lines.append(
+            f"The rule '{rule.rule.replace('_', ' ')}' adds {rule.extra_cost:,.2f} "
+            f"and {rule.extra_reviews:,.0f} reviews.{unmet}"
+        )
+    lines.append("")
+    if len(plan.queue):
+        lines.append(
+            f"Due: {counts.responsiveness_due:,} reviews for responsiveness "
+            f"and {counts.privilege_due:,} for privilege."
+        )
+        if wrote.queue is None:
+            step = "review the rows that have a `review`, by rank (--queue writes them as a list)"
+        elif job.learning and len(plan.batch) < len(plan.queue):
+            step = f"fill in {wrote.queue} (the first {len(plan.batch):,}; the model then learns)"
+        else:
+            step = f"fill in {wrote.queue}"
+        lines.append(f"Next: {step}, and run this again with all answers so far as --reviewed.")
+    elif counts.pending:
+        lines.append("Next: raise the budget. What is pending needs a review that it cannot pay.")
+    else:
+        lines.append("The review is over. Next: validate it, with `reviewrank sample draw`.")
+    return "\n".join(lines)
+
+
+def coding_summary(
+    inspection: Inspection, codes: Sequence[str], job: InspectionJob, wrote: CodingFiles
+) -> str:
+    counts = np.bincount(inspection.statuses, minlength=len(ANSWER_STATUSES))
+    statuses = [f"{n:,} {status}" for status, n in zip(ANSWER_STATUSES, counts, strict=True) if n]
+    lines = [
+        f"Wrote {wrote.out}: {counts.sum():,} answers ({', '.join(statuses)}), {len(codes)} codes.",
+        f"The model estimates an accuracy ({job.average} F{job.beta:g}) "
+        f"of {inspection.estimated_accuracy:.2f}.",
+    ]
+    depth, left = inspection.depth_for_target, len(inspection.ranking)
+    if depth:
+        lines.append(f"Inspecting {depth:,} of {left:,} distinct answers should reach the target.")
+    elif job.target is None and left:
+        tenth = -(-left // 10)
+        lines.append(
+            f"Inspecting the first {tenth:,} of {left:,} distinct answers should raise it to "
+            f"{inspection.accuracy_by_depth[tenth - 1]:.2f}."
+        )
+    if weak := [codes[n] for n in np.flatnonzero(inspection.low_support)]:
+        lines.append(f"Codes with too few examples to rely on: {listed(weak, 5)}.")
+    if depth == 0 or not left:
+        reached = "The target is reached" if depth == 0 else "Nothing is left to inspect"
+        lines.append(f"{reached}. Next: audit it, with `reviewrank sample draw`.")
+    else:
+        lists = ", ".join(map(str, wrote.work_list_paths()))
+        step = (
+            f"check {lists}" if lists else "inspect by rank (--work-lists writes lists for Excel)"
+        )
+        lines.append(f"Next: {step}, and run this again with all lists so far as --reviewed.")
+    return "\n".join(lines)
