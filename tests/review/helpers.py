@@ -1,12 +1,10 @@
 """Synthetic matters, and a reviewer who works through them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from reviewrank.values.costs import Costs
 from reviewrank.values.models import ModelCard, Scores
-from reviewrank.values.review import PRIVILEGED, RESPONSIVE, WITHHOLD, ReviewJob
+from reviewrank.values.review import RESPONSIVE, WITHHOLD, ReviewJob
 from reviewrank_service.decisions.review import plan_review
 
 CS1, CS2, CS3 = map(Costs.preset, ("cs1", "cs2", "cs3"))
@@ -17,7 +15,9 @@ def plan(posteriors, costs=CS1, fingerprints=None, conditional=False, **options)
     card = ModelCard(privilege_given_responsive=conditional)
     fingerprints = None if fingerprints is None else np.array(fingerprints)
     options = {name: np.array(x) if isinstance(x, list) else x for name, x in options.items()}
-    return plan_review(Scores(np.asarray(posteriors), card, fingerprints), ReviewJob(costs, **options))
+    return plan_review(
+        Scores(np.asarray(posteriors), card, fingerprints), ReviewJob(costs, **options)
+    )
 
 
 def synthetic_matter(documents, seed=0):

@@ -51,7 +51,12 @@ def solve(matter: Matter, terms: Terms, most_missed: float) -> Solution:
     wanted = decide_together(matter, terms, prospects=True)
     refused = _refuse_beyond_budget(matter, terms, wanted)
     solution = _meet_recall(matter, terms, most_missed, wanted.steps * ~refused)
-    _mark_over_budget(solution, wanted.next_reviews * ~refused)
+    verdicts, paid = solution.verdicts, wanted.next_reviews * ~refused
+    verdicts.next_reviews = paid * (verdicts.next_reviews == paid)
+    if not verdicts.next_reviews.any():
+        # This plan is the last, so nothing may be left waiting for a review.
+        solution = _meet_recall(matter, terms._replace(reviews_left=0), most_missed)
+    _mark_over_budget(solution)
     return solution
 
 
@@ -160,9 +165,8 @@ def _pay(
             spare_reviews -= expected_reviews[candidate]
 
 
-def _mark_over_budget(solution: Solution, paid: Integers) -> None:
+def _mark_over_budget(solution: Solution) -> None:
     verdicts = solution.verdicts
-    verdicts.next_reviews = verdicts.next_reviews * (verdicts.next_reviews == paid)
     verdicts.savings[verdicts.next_reviews == NO_REVIEW] = 0
     wished = decide_each(verdicts.matter, solution.terms.without_budget())
     unpaid = (verdicts.decisions != PENDING) & (wished.steps != NO_REVIEW)

@@ -9,6 +9,7 @@ from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.costs import Costs
 from reviewrank.values.models import Scores
 from reviewrank.values.review import (
+    FAMILY,
     MINIMUM_RECALL,
     NO_REVIEW,
     OVER_BUDGET,
@@ -160,8 +161,8 @@ def _is_met(rule: Rule, rules: Rules, verdicts: Verdicts, recall: float) -> bool
 
 def _credit_minimum_recall(verdicts: Verdicts, without: Verdicts) -> None:
     changed = (verdicts.classes != without.classes) | (verdicts.steps != without.steps)
-    by_cost_alone = verdicts.reasons <= WORTH_REVIEW
-    verdicts.reasons[changed & by_cost_alone] = MINIMUM_RECALL
+    no_other_cause = (verdicts.decisions != PENDING) | (verdicts.reasons == WORTH_REVIEW)
+    verdicts.reasons[changed & no_other_cause & (verdicts.reasons != FAMILY)] = MINIMUM_RECALL
 
 
 def _next_batch(

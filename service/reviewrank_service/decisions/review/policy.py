@@ -7,12 +7,12 @@ its probability and nothing is divided by the chance of an impossible answer.
 Everything that the kernels call is in this file, which keys their cache.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from reviewrank.values.arrays import UNKNOWN, YES
+from reviewrank.values.arrays import NO, UNKNOWN, YES
 from reviewrank.values.review import (
     CLASSIFIER,
     FORCED_REVIEW,
@@ -37,6 +37,8 @@ BLANK, FORCED, PULLED_IN = 1, 2, 4
 FREE = -1
 # A review that only breaks even is not made, whichever way its saving was rounded.
 _ROUNDING = 1e-12
+# Numba compiles a function anew for each Python constant that it is given, but not for NumPy's.
+_RESPONSIVE, _PRIVILEGED, _YES, _NO = cast(list[int], np.array([RESPONSIVE, PRIVILEGED, YES, NO]))
 
 
 class Terms(NamedTuple):
@@ -90,6 +92,8 @@ class _Belief(NamedTuple):
     may_ask_privileged: bool
     may_withhold: bool
     may_produce: bool
+    # Whether the two above are heeded.
+    guarded: bool
 
 
 class _Outcome(NamedTuple):
@@ -102,15 +106,16 @@ class _Outcome(NamedTuple):
 
 
 @inner
-def _belief(responsive: float, privileged: float) -> _Belief:
-    return _Belief(responsive, 1 - responsive, privileged, 1 - privileged, True, True, True, True)
+def _belief(r: float, p: float) -> _Belief:
+    return _Belief(r, 1 - r, p, 1 - p, True, True, True, True, True)
 
 
 @inner
-def _after(belief: _Belief, question: int, yes: bool, terms: Terms) -> _Belief:
+def _after(belief: _Belief, question: int, answer: int, terms: Terms) -> _Belief:
     """Bayes' rule. Whatever it leaves in doubt, a yes rules out the class that would defy it."""
     responsive, nonresponsive, privileged, unprivileged = belief[:4]
-    may_ask_responsive, may_ask_privileged, may_withhold, may_produce = belief[4:]
+    may_ask_responsive, may_ask_privileged, may_withhold, may_produce, guarded = belief[4:]
+    yes = answer == YES
     if question == RESPONSIVE:
         responsive *= terms.responsive_sensitivity if yes else 1 - terms.responsive_sensitivity
         nonresponsive *= 1 - terms.responsive_specificity if yes else terms.responsive_specificity
@@ -121,7 +126,7 @@ def _after(belief: _Belief, question: int, yes: bool, terms: Terms) -> _Belief:
         may_ask_privileged, may_produce = False, not yes
     return _Belief(
         responsive, nonresponsive, privileged, unprivileged,
-        may_ask_responsive, may_ask_privileged, may_withhold, may_produce,
+        may_ask_responsive, may_ask_privileged, may_withhold, may_produce, guarded,
     )  # fmt: skip
 
 
@@ -136,10 +141,10 @@ def _knowing(prior: _Belief, responsive: int, privileged: int, terms: Terms) -> 
     """The normalised belief, given the answers so far."""
     belief, r, p = prior, prior.responsive, prior.privileged
     if responsive != UNKNOWN:
-        belief = _after(belief, RESPONSIVE, responsive == YES, terms)
+        belief = _after(belief, _RESPONSIVE, responsive, terms)
         r = _posterior(belief.responsive, belief.nonresponsive, responsive)
     if privileged != UNKNOWN:
-        belief = _after(belief, PRIVILEGED, privileged == YES, terms)
+        belief = _after(belief, _PRIVILEGED, privileged, terms)
         p = _posterior(belief.privileged, belief.unprivileged, privileged)
     return _Belief(r, 1 - r, p, 1 - p, *belief[4:])
 
@@ -158,14 +163,16 @@ def _risks(belief: _Belief, terms: Terms) -> tuple[float, float, float]:
 
 
 @inner
-def _classify(belief: _Belief, guarded: bool, terms: Terms) -> tuple[int, _Outcome]:
-    """Phase 1: the cheapest class. Ties go to produce, then log. The paper's is not guarded."""
+def _classify(belief: _Belief, terms: Terms) -> tuple[int, _Outcome]:
+    """Phase 1: the cheapest class. Ties go to produce, then log."""
     produce, log, withhold = _risks(belief, terms)
     best, error = LOG, log
-    if produce <= log and (belief.may_produce or not guarded):
+    if produce <= log and (belief.may_produce or not belief.guarded):
         best, error = PRODUCE, produce
     missed = belief.responsive * (belief.privileged + belief.unprivileged)
-    if withhold + terms.miss_penalty * missed < error and (belief.may_withhold or not guarded):
+    if withhold + terms.miss_penalty * missed < error and (
+        belief.may_withhold or not belief.guarded
+    ):
         return WITHHOLD, _Outcome(withhold, missed, 0.0, 0.0)
     return best, _Outcome(error, 0.0, 0.0, 0.0)
 
@@ -206,75 +213,86 @@ def _is_open(belief: _Belief, question: int) -> bool:
 
 @inner
 def _needs_privilege_review(belief: _Belief, best: int, document: _Document, terms: Terms) -> bool:
-    ruled = terms.review_privilege_of_produced > 0 and best == PRODUCE
+    ruled = bool(terms.review_privilege_of_produced) and best == PRODUCE
     return belief.may_ask_privileged and (ruled or (document.forced and best != WITHHOLD))
 
 
 @inner
 def _finish(
-    belief: _Belief, question: int, may_ask: bool, guarded: bool, document: _Document, terms: Terms
+    belief: _Belief, question: int, may_ask: bool, document: _Document, terms: Terms
 ) -> _Outcome:
     """The better of classifying now and asking one last question; with privilege, phase 3."""
-    best, now = _classify(belief, guarded, terms)
+    best, now = _classify(belief, terms)
     if not (may_ask and _is_open(belief, question)):
         return now
     asked = _fee(belief, question, document, terms)
-    for yes in (True, False):
-        asked = _plus(asked, _classify(_after(belief, question, yes, terms), guarded, terms)[1])
+    for answer in (_YES, _NO):
+        asked = _plus(asked, _classify(_after(belief, question, answer, terms), terms)[1])
     needed = question == PRIVILEGED and _needs_privilege_review(belief, best, document, terms)
     return asked if needed or _cheaper(asked, now, terms) else now
 
 
 @inner
 def _review(
-    belief: _Belief, question: int, go_on: bool, guarded: bool, document: _Document, terms: Terms
+    belief: _Belief, question: int, go_on: bool, document: _Document, terms: Terms
 ) -> _Outcome:
     """Ask `question` now and, if `go_on`, the other one after each answer that makes it pay."""
-    other = RESPONSIVE + PRIVILEGED - question
+    other = PRIVILEGED if question == RESPONSIVE else RESPONSIVE
     outcome = _fee(belief, question, document, terms)
-    for yes in (True, False):
-        answered = _after(belief, question, yes, terms)
-        outcome = _plus(outcome, _finish(answered, other, go_on, guarded, document, terms))
+    for answer in (_YES, _NO):
+        answered = _after(belief, question, answer, terms)
+        outcome = _plus(outcome, _finish(answered, other, go_on, document, terms))
     return outcome
+
+
+@inner
+def _phase_two(prior: _Belief, document: _Document, terms: Terms) -> tuple[_Outcome, _Outcome]:
+    """Skipping the review of responsiveness, and making it, judged before any privilege answer.
+
+    MINECORE judges as if no privilege review could follow, and rules out no class.
+    """
+    looks_ahead = not terms.minecore
+    prior = _Belief(*prior[:-1], looks_ahead)
+    skipped = _finish(prior, _PRIVILEGED, looks_ahead, document, terms)
+    return skipped, _review(prior, _RESPONSIVE, looks_ahead, document, terms)
 
 
 @inner
 def _choose(
     prior: _Belief, belief: _Belief, fixed: int, document: _Document, terms: Terms
 ) -> tuple[int, _Outcome, _Outcome, _Outcome]:
-    """The next review, what it leads to, and the two outcomes whose comparison justified it."""
-    best, now = _classify(belief, True, terms)
+    """The next review, what it leads to, and the outcomes without and with it that justify it."""
+    best, now = _classify(belief, terms)
     needed = _needs_privilege_review(belief, best, document, terms)
-    both = _price(RESPONSIVE, document, terms) + _price(PRIVILEGED, document, terms)
+    both = _price(_RESPONSIVE, document, terms) + _price(_PRIVILEGED, document, terms)
     affords_both = both <= terms.money_left and terms.reviews_left >= 2
-    minecore, in_order = terms.minecore > 0, terms.responsiveness_first > 0
-    wants_responsiveness, without, within = affords_both or not needed, now, now
+    # With money for one review only, one that is required comes first.
+    may_open = affords_both or not needed
 
-    if belief.may_ask_responsive and (minecore or (in_order and not belief.may_ask_privileged)):
-        # Phase 2 is judged as it was before any privilege answer, which must not reopen it.
-        without = _finish(prior, PRIVILEGED, not minecore, not minecore, document, terms)
-        within = _review(prior, RESPONSIVE, not minecore, not minecore, document, terms)
-        wants_responsiveness &= _cheaper(within, without, terms)
-    insists = document.forced or (minecore and wants_responsiveness)
-    if fixed == FREE and belief.may_ask_responsive and insists:
+    skipped = made = now
+    past_its_turn = terms.responsiveness_first and not belief.may_ask_privileged
+    if belief.may_ask_responsive and (terms.minecore or past_its_turn):
+        skipped, made = _phase_two(prior, document, terms)
+        may_open &= _cheaper(made, skipped, terms)
+    must_open = document.forced or (terms.minecore and may_open)
+    if fixed == FREE and belief.may_ask_responsive and must_open:
         fixed = RESPONSIVE
 
+    # P(privileged | responsive) does not say how a document that is not responsive would be
+    # answered, so with it no plan counts on a privilege answer to guide the other review.
+    in_order = terms.minecore or terms.responsiveness_first or terms.privilege_given_responsive
     step, outcome = NO_REVIEW, now
-    for question in (RESPONSIVE, PRIVILEGED):
-        wanted = fixed == FREE and (question == PRIVILEGED or wants_responsiveness)
+    for question in (_RESPONSIVE, _PRIVILEGED):
+        allowed = fixed == question or (fixed == FREE and (may_open or question == PRIVILEGED))
         affordable = _price(question, document, terms) <= terms.money_left
-        if (wanted or fixed == question) and affordable and terms.reviews_left >= 1:
-            # Given only P(privileged | responsive), the chance of each privilege answer on a
-            # document that is not responsive is unknown, so no plan counts on what would follow.
-            steers = not (minecore or in_order or terms.privilege_given_responsive > 0)
-            go_on = affords_both and (question == RESPONSIVE or steers)
-            if _is_open(belief, question):
-                asked = _review(belief, question, go_on, True, document, terms)
-                must = fixed == question or (needed and step == NO_REVIEW)
-                if must or _cheaper(asked, outcome, terms):
-                    step, outcome = question, asked
-    if minecore and step == RESPONSIVE:
-        return step, outcome, without, within
+        if allowed and _is_open(belief, question) and affordable and terms.reviews_left >= 1:
+            go_on = affords_both and (question == RESPONSIVE or not in_order)
+            asked = _review(belief, question, go_on, document, terms)
+            must = fixed == question or (needed and step == NO_REVIEW)
+            if must or _cheaper(asked, outcome, terms):
+                step, outcome = question, asked
+    if terms.minecore and step == RESPONSIVE:
+        return step, outcome, skipped, made
     return step, outcome, now, outcome
 
 
@@ -315,9 +333,9 @@ def decide(
             belief = _knowing(prior, answers[0], answers[1], terms)
         if mark & PULLED_IN:
             unasked = belief.may_ask_responsive and forced
-            belief = _Belief(1.0, 0.0, *belief[2:4], unasked, belief[5], False, belief[7])
+            belief = _Belief(1.0, 0.0, *belief[2:4], unasked, belief[5], False, *belief[7:])
 
-        best, outcome = _classify(belief, True, terms)
+        best, outcome = _classify(belief, terms)
         risks[row, PRODUCE], risks[row, LOG], risks[row, WITHHOLD] = _risks(belief, terms)
         needed = _needs_privilege_review(belief, best, document, terms)
         needed |= forced and belief.may_ask_responsive
@@ -364,13 +382,13 @@ def baselines(
         prior = _belief(np.float64(posteriors[row, 0]), np.float64(posteriors[row, 1]))
         belief = _knowing(prior, answers[0], answers[1], terms)
         expected_responsive += belief.responsive
-        automatic += _risks(belief, terms)[_classify(prior, False, terms)[0]]
-        found = _after(belief, RESPONSIVE, True, terms)
+        automatic += _risks(belief, terms)[_classify(prior, terms)[0]]
+        found = _after(belief, _RESPONSIVE, _YES, terms)
         manual += (
-            _fee(belief, RESPONSIVE, document, terms).money
-            + _fee(found, PRIVILEGED, document, terms).money
-            + _risks(_after(belief, RESPONSIVE, False, terms), terms)[WITHHOLD]
-            + _risks(_after(found, PRIVILEGED, True, terms), terms)[LOG]
-            + _risks(_after(found, PRIVILEGED, False, terms), terms)[PRODUCE]
+            _fee(belief, _RESPONSIVE, document, terms).money
+            + _fee(found, _PRIVILEGED, document, terms).money
+            + _risks(_after(belief, _RESPONSIVE, _NO, terms), terms)[WITHHOLD]
+            + _risks(_after(found, _PRIVILEGED, _YES, terms), terms)[LOG]
+            + _risks(_after(found, _PRIVILEGED, _NO, terms), terms)[PRODUCE]
         )
     return expected_responsive, automatic, manual

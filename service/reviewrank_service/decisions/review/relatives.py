@@ -54,8 +54,8 @@ def _decide_families(
     pulled_in = (settled & ~certain) | waiting
 
     verdicts = decide_each(_pulling_in(matter, pulled_in), terms, fixed_steps, prospects)
-    undecided = families.any(verdicts.decisions == PENDING)
-    waiting |= undecided & (verdicts.decisions == WITHHOLD)
+    withheld = verdicts.decisions == WITHHOLD
+    waiting |= withheld & families.any(~withheld)
     # A rule that applies only if the family goes out is not yet in force.
     by_family = waiting | (pulled_in & ~is_required(verdicts.reasons))
     verdicts.reasons[by_family] = FAMILY
