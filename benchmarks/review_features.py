@@ -15,8 +15,10 @@ import numpy as np
 from reviewrank.values.models import Scores
 from reviewrank.values.review import Budget, ReviewJob, Rules
 from reviewrank.values.sampling import SampleDesign
+from reviewrank_service.compiled import compile_all
 from reviewrank_service.decisions.review import plan_review
 from reviewrank_service.decisions.sampling import draw_sample
+from reviewrank_service.parallel import pool
 
 
 def features(documents: int) -> dict[str, Callable[[], object]]:
@@ -45,8 +47,8 @@ def features(documents: int) -> dict[str, Callable[[], object]]:
 
 
 def main(documents: int = 1_000_000) -> None:
-    for warm_up in features(100).values():
-        warm_up()
+    compile_all()
+    pool()
     print("| Feature | CPU seconds | Peak bytes a document |\n|---|---|---|")
     for name, run in features(documents).items():
         tracemalloc.start()

@@ -1,13 +1,11 @@
 """What each budget would buy."""
 
-import math
-
 import numpy as np
 
 from reviewrank.values.review import BudgetCurve
 from reviewrank_service.decisions.review.matter import Matter
 from reviewrank_service.decisions.review.policy import Terms
-from reviewrank_service.decisions.review.relatives import decide_together
+from reviewrank_service.decisions.review.relatives import decide_together, expect_together
 
 _POINTS = 20
 _PROHIBITIVE = 1e18
@@ -18,8 +16,8 @@ def budget_curve(matter: Matter, terms: Terms, spent: float, reviews_done: int) 
     terms = terms.without_budget()
     points = {}
     for penalty in (_PROHIBITIVE, *_evenly_spending_penalties(matter, terms), 0.0):
-        verdicts = decide_together(matter, terms._replace(money_penalty=penalty))
-        points[verdicts.money] = verdicts.money, verdicts.reviews, verdicts.cost
+        outcome = expect_together(matter, terms._replace(money_penalty=penalty))
+        points[outcome.money] = outcome.money, outcome.reviews, outcome.cost
     money, reviews, costs = np.array(sorted(points.values())).T
     return BudgetCurve(money + spent, reviews + reviews_done, costs + spent)
 
@@ -33,4 +31,4 @@ def _evenly_spending_penalties(matter: Matter, terms: Terms) -> list[float]:
     shares = np.arange(1, _POINTS) / _POINTS
     returns = saving[paying] / money[paying]
     found = np.quantile(returns, shares, weights=money[paying], method="inverted_cdf")
-    return [float(penalty) for penalty in np.unique(found) if math.isfinite(penalty)]
+    return [float(penalty) for penalty in np.unique(found)]

@@ -4,13 +4,15 @@ A penalty on money, on reviews or on missed documents turns a limit on the colle
 for each document. The penalty that just meets the limit gives the cheapest plan that does.
 """
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.arrays import Flags, Integers
 from reviewrank.values.review import (
     FOUND_RESPONSIVE,
     NO_REVIEW,
@@ -22,11 +24,17 @@ from reviewrank_service.compiled import Read, Write, kernel
 from reviewrank_service.decisions.ordering import best_first
 from reviewrank_service.decisions.review.matter import Matter, Verdicts, decide_each
 from reviewrank_service.decisions.review.policy import Terms
-from reviewrank_service.decisions.review.relatives import decide_together, is_required
+from reviewrank_service.decisions.review.relatives import (
+    decide_together,
+    expect_together,
+    is_required,
+)
 
-# Penalties are searched from 1/_SPAN to _SPAN times their natural scale, to within 0.1%.
+# Penalties are searched from 1/_SPAN to _SPAN times their natural scale.
 _SPAN = 1e9
-_HALVINGS = 16
+# A budget's penalty need not be close, since the cap then picks among the reviews near the margin.
+_BUDGET_PRECISION = 1.02
+_RECALL_PRECISION = 1.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,54 +46,56 @@ class Solution:
 
 def solve(matter: Matter, terms: Terms, most_missed: float) -> Solution:
     """The cheapest plan within the budget that expects to miss at most `most_missed`."""
-    solution = _meet_recall(matter, terms, most_missed)
+    terms = _just_enough_recall(matter, terms, most_missed)
     if math.isinf(min(terms.money_left, terms.reviews_left)):
-        return solution
-    terms = _just_over_budget(matter, solution.terms)
-    if terms != solution.terms and math.isfinite(most_missed):
+        return Solution(terms, decide_together(matter, terms))
+    terms = _just_over_budget(matter, terms)
+    if (raised := _just_enough_recall(matter, terms, most_missed)) != terms:
         # Each penalty moves the other. A second turn brings them close, and the steps below
         # meet both limits however close that is.
-        terms = _just_over_budget(matter, _meet_recall(matter, terms, most_missed).terms)
+        terms = _just_over_budget(matter, raised)
 
     # A penalty meets a budget only in expectation, so what is handed out is also capped.
     wanted = decide_together(matter, terms, prospects=True)
-    refused = _refuse_beyond_budget(matter, terms, wanted)
-    solution = _meet_recall(matter, terms, most_missed, wanted.steps * ~refused)
-    verdicts, paid = solution.verdicts, wanted.next_reviews * ~refused
+    allowed = ~_refuse_beyond_budget(matter, terms, wanted)
+    steps, paid = wanted.steps * allowed, wanted.next_reviews * allowed
+    terms = _just_enough_recall(matter, terms, most_missed, steps)
+    verdicts = decide_together(matter, terms, steps)
     verdicts.next_reviews = paid * (verdicts.next_reviews == paid)
     if not verdicts.next_reviews.any():
         # This plan is the last, so nothing may be left waiting for a review.
-        solution = _meet_recall(matter, terms._replace(reviews_left=0), most_missed)
-    _mark_over_budget(solution)
-    return solution
+        terms = _just_enough_recall(matter, terms._replace(reviews_left=0), most_missed)
+        verdicts = decide_together(matter, terms)
+    _mark_over_budget(verdicts, terms)
+    return Solution(terms, verdicts)
 
 
-def _threshold(holds: Callable[[float], bool], scale: float) -> tuple[float, float]:
+def _threshold(
+    holds: Callable[[float], bool], scale: float, precision: float = _BUDGET_PRECISION
+) -> tuple[float, float]:
     """A penalty just too low for `holds`, and one just high enough."""
     low, high = scale / _SPAN, scale * _SPAN
-    for _ in range(_HALVINGS):
+    while high > low * precision:
         middle = math.sqrt(low) * math.sqrt(high)
         low, high = (low, middle) if holds(middle) else (middle, high)
     return low, high
 
 
-def _typical_cost(terms: Terms) -> float:
-    return max(terms.withhold_producible, terms.produce_privileged, terms.log_producible) or 1.0
+def _error_scale(terms: Terms) -> float:
+    return max(terms.withhold_producible, terms.produce_privileged, terms.log_producible, 1.0)
 
 
-def _meet_recall(
+def _just_enough_recall(
     matter: Matter, terms: Terms, most_missed: float, fixed_steps: Integers | None = None
-) -> Solution:
-    def at(penalty: float) -> Solution:
+) -> Terms:
+    def meets(penalty: float) -> bool:
         penalised = terms._replace(miss_penalty=penalty)
-        return Solution(penalised, decide_together(matter, penalised, fixed_steps))
+        return expect_together(matter, penalised, fixed_steps).missed <= most_missed
 
-    if (solution := at(terms.miss_penalty)).verdicts.missed <= most_missed:
-        return solution
-    _, enough = _threshold(
-        lambda penalty: at(penalty).verdicts.missed <= most_missed, _typical_cost(terms)
-    )
-    return at(enough)
+    if math.isinf(most_missed) or meets(terms.miss_penalty):
+        return terms
+    _, enough = _threshold(meets, _error_scale(terms), _RECALL_PRECISION)
+    return terms._replace(miss_penalty=enough)
 
 
 def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
@@ -94,11 +104,12 @@ def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
     def penalised(money: float, reviews: float) -> Terms:
         return terms._replace(money_penalty=money, review_penalty=reviews)
 
+    @functools.cache
     def fits(money: float, reviews: float) -> tuple[bool, bool]:
-        verdicts = decide_together(matter, penalised(money, reviews))
-        return verdicts.money <= terms.money_left, verdicts.reviews <= terms.reviews_left
+        outcome = expect_together(matter, penalised(money, reviews))
+        return outcome.money <= terms.money_left, outcome.reviews <= terms.reviews_left
 
-    money = reviews = 0.0
+    money = 1.0
     money_fits, reviews_fit = fits(0, 0)
     if not money_fits:
         money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1)
@@ -106,11 +117,10 @@ def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
             return penalised(money, 0)
     elif reviews_fit:
         return penalised(0, 0)
-    reviews, enough = _threshold(lambda penalty: fits(0, penalty)[1], _typical_cost(terms))
+    reviews, enough = _threshold(lambda penalty: fits(0, penalty)[1], _error_scale(terms))
     if fits(0, enough)[0]:
         return penalised(0, reviews)
     # Both limits bind.
-    money = money or 1.0
     part, _ = _threshold(lambda part: all(fits(part * money, part * reviews)), 1)
     return penalised(part * money, part * reviews)
 
@@ -136,7 +146,9 @@ def _refuse_beyond_budget(matter: Matter, terms: Terms, wanted: Verdicts) -> Fla
     return refused[matter.duplicates.first] if matter.duplicates else refused
 
 
-def _prices(matter: Matter, terms: Terms, rows: Integers, responsiveness: Flags) -> Floats:
+def _prices(
+    matter: Matter, terms: Terms, rows: Integers, responsiveness: Flags
+) -> NDArray[np.float64]:
     prices = np.where(responsiveness, terms.review_responsive, terms.review_privileged)
     return prices * (matter.cost_factors[rows] if len(matter.cost_factors) else 1.0)
 
@@ -165,10 +177,9 @@ def _pay(
             spare_reviews -= expected_reviews[candidate]
 
 
-def _mark_over_budget(solution: Solution) -> None:
-    verdicts = solution.verdicts
+def _mark_over_budget(verdicts: Verdicts, terms: Terms) -> None:
     verdicts.savings[verdicts.next_reviews == NO_REVIEW] = 0
-    wished = decide_each(verdicts.matter, solution.terms.without_budget())
+    wished = decide_each(verdicts.matter, terms.without_budget())
     unpaid = (verdicts.decisions != PENDING) & (wished.steps != NO_REVIEW)
     # With withholding ruled out and privilege in doubt, no class is safe enough to be final.
     verdicts.decisions[unpaid & (wished.reasons == FOUND_RESPONSIVE)] = PENDING

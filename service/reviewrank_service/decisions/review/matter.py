@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.models import BLANK, UNIQUE, Scores
 from reviewrank.values.review import ReviewJob
 from reviewrank_service.decisions.review import policy
 from reviewrank_service.decisions.review.groups import Groups
-from reviewrank_service.decisions.review.policy import Terms
+from reviewrank_service.decisions.review.policy import Outcome, Terms
 from reviewrank_service.parallel import map_blocks, stop_if_abandoned
 
 _NO_CODES = np.empty(0, np.int8)
@@ -62,9 +61,15 @@ class Matter:
     def __len__(self) -> int:
         return len(self.posteriors)
 
-    def columns(self, block: slice) -> list[NDArray[Any]]:
-        whole = self.posteriors, self.responsive, self.privileged, self.cost_factors, self.shares
-        return [column[block] for column in whole]
+    def columns(self, block: slice) -> tuple[Any, Any, Any, Any, Any]:
+        """What both kernels read first."""
+        return (
+            self.posteriors[block],
+            self.responsive[block],
+            self.privileged[block],
+            self.cost_factors[block],
+            self.shares[block],
+        )
 
 
 @dataclass(eq=False)
@@ -84,16 +89,10 @@ class Verdicts:
     savings: Floats
     # Documents by (saving net of penalties, money, reviews), follow-ups included. On request.
     prospects: Floats
-    error: float
-    missed: float
-    money: float
-    reviews: float
+    # Of the whole collection.
+    outcome: Outcome
     # With families: the class that a document has alone, or -1 where its family changes nothing.
     own_classes: Integers | None = None
-
-    @property
-    def cost(self) -> float:
-        return self.error + self.money
 
 
 def decide_each(
@@ -112,21 +111,9 @@ def decide_each(
         read = *matter.columns(block), matter.marks[block], fixed[block], settings
         return policy.decide(*read, *(column[block] for column in written))
 
-    error, missed, money, reviews = map(sum, zip(*map_blocks(decide, rows), strict=True))
+    outcome = Outcome(*map(sum, zip(*map_blocks(decide, rows), strict=True)))
     return Verdicts(
-        matter,
-        classes,
-        decisions,
-        steps,
-        steps,
-        reasons,
-        risks,
-        savings,
-        table,
-        error,
-        missed,
-        money,
-        reviews,
+        matter, classes, decisions, steps, steps, reasons, risks, savings, table, outcome
     )
 
 
@@ -144,8 +131,8 @@ class Baselines:
         )
         return cls(*map(sum, zip(*sums, strict=True)))
 
-    def recall(self, verdicts: Verdicts) -> float:
-        return max(0.0, 1 - verdicts.missed / self.responsive) if self.responsive else 1.0
+    def recall(self, outcome: Outcome) -> float:
+        return max(0.0, 1 - outcome.missed / self.responsive) if self.responsive else 1.0
 
 
 def _codes(column: Integers | None) -> Integers:

@@ -9,6 +9,7 @@ from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.costs import Costs
 from reviewrank.values.models import Scores
 from reviewrank.values.review import (
+    DECISIONS,
     FAMILY,
     MINIMUM_RECALL,
     NO_REVIEW,
@@ -61,11 +62,12 @@ def plan_review(scores: Scores, job: ReviewJob) -> ReviewPlan:
         )
 
     solution = under(job.rules)
-    verdicts, recall = solution.verdicts, baselines.recall(solution.verdicts)
+    verdicts, outcome = solution.verdicts, solution.verdicts.outcome
+    recall = baselines.recall(outcome)
     rule_costs = []
     for rule, others in _each_rule_lifted(job.rules).items():
         without = under(others).verdicts
-        extra = verdicts.cost - without.cost, verdicts.reviews - without.reviews
+        extra = outcome.cost - without.outcome.cost, outcome.reviews - without.outcome.reviews
         rule_costs.append(RuleCost(rule, *extra, _is_met(rule, job.rules, verdicts, recall)))
         if rule == "minimum_recall":
             _credit_minimum_recall(verdicts, without)
@@ -88,17 +90,17 @@ def plan_review(scores: Scores, job: ReviewJob) -> ReviewPlan:
         batch=batch,
         batch_question=question,
         totals=ReviewTotals(
-            expected_cost=verdicts.cost + spent,
-            expected_error_cost=verdicts.error,
-            expected_review_cost=verdicts.money + spent,
+            expected_cost=outcome.cost + spent,
+            expected_error_cost=outcome.error,
+            expected_review_cost=outcome.money + spent,
             spent=spent,
             fully_manual_cost=baselines.fully_manual_cost,
             fully_automatic_cost=baselines.fully_automatic_cost,
             expected_recall=recall,
-            expected_reviews=verdicts.reviews,
+            expected_reviews=outcome.reviews,
         ),
         counts=ReviewCounts(
-            *(_count(verdicts.decisions, decision) for decision in range(PENDING + 1)),
+            **{name: _count(verdicts.decisions, code) for code, name in enumerate(DECISIONS)},
             responsiveness_done=responsiveness_done,
             privilege_done=privilege_done,
             responsiveness_due=_count(verdicts.next_reviews, RESPONSIVE),

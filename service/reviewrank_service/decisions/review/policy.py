@@ -96,13 +96,17 @@ class _Belief(NamedTuple):
     guarded: bool
 
 
-class _Outcome(NamedTuple):
+class Outcome(NamedTuple):
     """Expectations: the cost of errors, responsive documents withheld, and reviews to come."""
 
     error: float
     missed: float
     money: float
     reviews: float
+
+    @property
+    def cost(self) -> float:
+        return self.error + self.money
 
 
 @inner
@@ -163,7 +167,7 @@ def _risks(belief: _Belief, terms: Terms) -> tuple[float, float, float]:
 
 
 @inner
-def _classify(belief: _Belief, terms: Terms) -> tuple[int, _Outcome]:
+def _classify(belief: _Belief, terms: Terms) -> tuple[int, Outcome]:
     """Phase 1: the cheapest class. Ties go to produce, then log."""
     produce, log, withhold = _risks(belief, terms)
     best, error = LOG, log
@@ -173,24 +177,24 @@ def _classify(belief: _Belief, terms: Terms) -> tuple[int, _Outcome]:
     if withhold + terms.miss_penalty * missed < error and (
         belief.may_withhold or not belief.guarded
     ):
-        return WITHHOLD, _Outcome(withhold, missed, 0.0, 0.0)
-    return best, _Outcome(error, 0.0, 0.0, 0.0)
+        return WITHHOLD, Outcome(withhold, missed, 0.0, 0.0)
+    return best, Outcome(error, 0.0, 0.0, 0.0)
 
 
 @inner
-def _penalised(outcome: _Outcome, terms: Terms) -> float:
+def _penalised(outcome: Outcome, terms: Terms) -> float:
     penalties = terms.money_penalty * outcome.money + terms.review_penalty * outcome.reviews
     return outcome.error + outcome.money + terms.miss_penalty * outcome.missed + penalties
 
 
 @inner
-def _cheaper(outcome: _Outcome, other: _Outcome, terms: Terms) -> bool:
+def _cheaper(outcome: Outcome, other: Outcome, terms: Terms) -> bool:
     return _penalised(outcome, terms) < _penalised(other, terms) * (1 - _ROUNDING)
 
 
 @inner
-def _plus(one: _Outcome, other: _Outcome) -> _Outcome:
-    return _Outcome(one[0] + other[0], one[1] + other[1], one[2] + other[2], one[3] + other[3])
+def _plus(one: Outcome, other: Outcome) -> Outcome:
+    return Outcome(one[0] + other[0], one[1] + other[1], one[2] + other[2], one[3] + other[3])
 
 
 @inner
@@ -200,10 +204,10 @@ def _price(question: int, document: _Document, terms: Terms) -> float:
 
 
 @inner
-def _fee(belief: _Belief, question: int, document: _Document, terms: Terms) -> _Outcome:
+def _fee(belief: _Belief, question: int, document: _Document, terms: Terms) -> Outcome:
     chance = (belief.responsive + belief.nonresponsive) * (belief.privileged + belief.unprivileged)
     reviews = chance * document.share
-    return _Outcome(0.0, 0.0, reviews * _price(question, document, terms), reviews)
+    return Outcome(0.0, 0.0, reviews * _price(question, document, terms), reviews)
 
 
 @inner
@@ -220,7 +224,7 @@ def _needs_privilege_review(belief: _Belief, best: int, document: _Document, ter
 @inner
 def _finish(
     belief: _Belief, question: int, may_ask: bool, document: _Document, terms: Terms
-) -> _Outcome:
+) -> Outcome:
     """The better of classifying now and asking one last question; with privilege, phase 3."""
     best, now = _classify(belief, terms)
     if not (may_ask and _is_open(belief, question)):
@@ -235,7 +239,7 @@ def _finish(
 @inner
 def _review(
     belief: _Belief, question: int, go_on: bool, document: _Document, terms: Terms
-) -> _Outcome:
+) -> Outcome:
     """Ask `question` now and, if `go_on`, the other one after each answer that makes it pay."""
     other = PRIVILEGED if question == RESPONSIVE else RESPONSIVE
     outcome = _fee(belief, question, document, terms)
@@ -246,7 +250,7 @@ def _review(
 
 
 @inner
-def _phase_two(prior: _Belief, document: _Document, terms: Terms) -> tuple[_Outcome, _Outcome]:
+def _phase_two(prior: _Belief, document: _Document, terms: Terms) -> tuple[Outcome, Outcome]:
     """Skipping the review of responsiveness, and making it, judged before any privilege answer.
 
     MINECORE judges as if no privilege review could follow, and rules out no class.
@@ -260,7 +264,7 @@ def _phase_two(prior: _Belief, document: _Document, terms: Terms) -> tuple[_Outc
 @inner
 def _choose(
     prior: _Belief, belief: _Belief, fixed: int, document: _Document, terms: Terms
-) -> tuple[int, _Outcome, _Outcome, _Outcome]:
+) -> tuple[int, Outcome, Outcome, Outcome]:
     """The next review, what it leads to, and the outcomes without and with it that justify it."""
     best, now = _classify(belief, terms)
     needed = _needs_privilege_review(belief, best, document, terms)
@@ -322,7 +326,7 @@ def decide(
 ) -> tuple[float, float, float, float]:
     """Fills the writable columns, and returns the sum of the documents' outcomes."""
     terms = Terms(*to_fixed_tuple(settings, _TERMS))
-    total = _Outcome(0.0, 0.0, 0.0, 0.0)
+    total = Outcome(0.0, 0.0, 0.0, 0.0)
     for row in range(len(posteriors)):
         mark, fixed = int(_or(marks, row, 0)), int(_or(fixed_steps, row, FREE))
         forced = mark & (BLANK | FORCED) != 0
@@ -342,7 +346,7 @@ def decide(
         step, without, within = NO_REVIEW, outcome, outcome
         # Most documents are at less risk than any review costs.
         least = min(terms.review_responsive, terms.review_privileged) * document.cost_factor
-        fee = _Outcome(0.0, 0.0, least * document.share, document.share)
+        fee = Outcome(0.0, 0.0, least * document.share, document.share)
         if needed or fixed > NO_REVIEW or answers[1] != UNKNOWN or _cheaper(fee, outcome, terms):
             step, outcome, without, within = _choose(prior, belief, fixed, document, terms)
 

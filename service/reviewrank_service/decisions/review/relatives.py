@@ -1,6 +1,7 @@
 """Deciding documents together: a family goes out whole, and duplicates are reviewed once."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +21,16 @@ from reviewrank.values.review import (
 from reviewrank_service.decisions.review import policy
 from reviewrank_service.decisions.review.groups import Groups
 from reviewrank_service.decisions.review.matter import Matter, Verdicts, decide_each
-from reviewrank_service.decisions.review.policy import Terms
+from reviewrank_service.decisions.review.policy import Outcome, Terms
 
 
 def decide_together(
     matter: Matter, terms: Terms, fixed_steps: Integers | None = None, prospects: bool = False
 ) -> Verdicts:
-    if matter.families:
-        verdicts = _decide_families(matter, matter.families, terms, fixed_steps, prospects)
+    if families := matter.families:
+        pull = _pull_in(matter, families, terms)
+        verdicts = decide_each(pull.matter, terms, fixed_steps, prospects)
+        _wait_for_families(verdicts, families, pull)
     else:
         verdicts = decide_each(matter, terms, fixed_steps, prospects)
     if matter.duplicates:
@@ -35,13 +38,30 @@ def decide_together(
     return verdicts
 
 
+def expect_together(matter: Matter, terms: Terms, fixed_steps: Integers | None = None) -> Outcome:
+    """The outcome of `decide_together`, without working out who waits for whom."""
+    if matter.families:
+        matter = _pull_in(matter, matter.families, terms).matter
+    return decide_each(matter, terms, fixed_steps).outcome
+
+
 def is_required(reasons: Integers) -> Flags:
-    return (reasons == NO_TEXT) | (reasons == FORCED_REVIEW) | (reasons == PRIVILEGE_RULE)
+    required: Flags = (
+        (reasons == NO_TEXT) | (reasons == FORCED_REVIEW) | (reasons == PRIVILEGE_RULE)
+    )
+    return required
 
 
-def _decide_families(
-    matter: Matter, families: Groups, terms: Terms, fixed_steps: Integers | None, prospects: bool
-) -> Verdicts:
+class _Pull(NamedTuple):
+    # With the members that are pulled in marked.
+    matter: Matter
+    own_classes: Integers
+    pulled_in: Flags
+    # Pulled in by a member that a review may yet withhold: costed, but not reviewed for now.
+    tentative: Flags
+
+
+def _pull_in(matter: Matter, families: Groups, terms: Terms) -> _Pull:
     """A member that is produced or logged pulls in the others, which then count as responsive."""
     own = decide_each(matter, terms)
     likely = own.classes != WITHHOLD
@@ -49,33 +69,29 @@ def _decide_families(
     if len(matter.responsive):
         certain |= matter.responsive == YES
     settled = families.any(certain)
-    # Until the family is settled, its withheld members are costed as pulled in, but not reviewed.
-    waiting = ~settled & (own.decisions == WITHHOLD) & families.any(likely)
-    pulled_in = (settled & ~certain) | waiting
+    tentative = ~settled & (own.decisions == WITHHOLD) & families.any(likely)
+    pulled_in = (settled & ~certain) | tentative
 
-    verdicts = decide_each(_pulling_in(matter, pulled_in), terms, fixed_steps, prospects)
+    marks, shares = pulled_in.astype(np.int8) * policy.PULLED_IN, matter.shares
+    if len(matter.marks):
+        marks |= matter.marks
+    if matter.duplicates:
+        # Copies that are pulled in pay for a review that the other copies may have no use for.
+        rows = np.flatnonzero(pulled_in)
+        groups, shares = matter.duplicates.first[rows], shares.copy()
+        shares[rows] = 1 / np.bincount(groups)[groups]
+    return _Pull(replace(matter, marks=marks, shares=shares), own.classes, pulled_in, tentative)
+
+
+def _wait_for_families(verdicts: Verdicts, families: Groups, pull: _Pull) -> None:
+    """No member is withheld for good while another may still go out."""
     withheld = verdicts.decisions == WITHHOLD
-    waiting |= withheld & families.any(~withheld)
-    # A rule that applies only if the family goes out is not yet in force.
-    by_family = waiting | (pulled_in & ~is_required(verdicts.reasons))
-    verdicts.reasons[by_family] = FAMILY
+    waiting = pull.tentative | (withheld & families.any(~withheld))
+    verdicts.reasons[waiting | (pull.pulled_in & ~is_required(verdicts.reasons))] = FAMILY
     verdicts.decisions[waiting] = PENDING
     verdicts.next_reviews = verdicts.steps * ~waiting
     verdicts.savings[waiting] = 0
-    verdicts.own_classes = np.where(pulled_in | waiting, own.classes, np.int8(-1))
-    return verdicts
-
-
-def _pulling_in(matter: Matter, pulled_in: Flags) -> Matter:
-    marks = pulled_in.astype(np.int8) * policy.PULLED_IN
-    if len(matter.marks):
-        marks |= matter.marks
-    shares = matter.shares
-    if matter.duplicates:
-        # Copies that are pulled in gain from a review that the other copies may have no use for.
-        pulled_copies = matter.duplicates.combine(np.add, pulled_in.astype(np.float64))
-        shares = 1 / np.where(pulled_in, pulled_copies, matter.duplicates.sizes() - pulled_copies)
-    return replace(matter, marks=marks, shares=shares)
+    verdicts.own_classes = np.where(pull.pulled_in | waiting, pull.own_classes, np.int8(-1))
 
 
 def _ask_first_copies(verdicts: Verdicts, duplicates: Groups) -> None:

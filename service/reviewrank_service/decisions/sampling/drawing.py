@@ -60,4 +60,5 @@ def _mix(state: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """SplitMix64's output function. It is one to one, so lots never tie."""
     state = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9
     state = (state ^ (state >> 27)) * 0x94D049BB133111EB
-    return state ^ (state >> 31)
+    state ^= state >> 31
+    return state
