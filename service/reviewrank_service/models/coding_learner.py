@@ -1,64 +1,101 @@
 """Trains the default coding model: ridge regressions under one calibrator."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
+from reviewrank.values.documents import Documents
 from reviewrank.values.inspection import CodingEvidence
-from reviewrank.values.models import ModelCard
+from reviewrank.values.models import BLANK, UNIQUE, ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
+from reviewrank_service.errors import InvalidInput
 from reviewrank_service.models.coding.calibrator import Calibrator
 from reviewrank_service.models.coding.ridge import Validation
 from reviewrank_service.models.coding.scorer import FrameScorer, vectors_of
 from reviewrank_service.models.coding.term_reader import TermReader
 from reviewrank_service.models.coding.vector_reader import VectorReader
+from reviewrank_service.models.documents import fingerprints
 from reviewrank_service.models.model import Encoder, Model
 
-# A code that no example has is given half an example, but never more than this share.
 _HIGHEST_UNSEEN_RATE = 0.01
 
 
 def train_coding(job: TrainingJob, encoder: Encoder | None) -> Model:
     """With an `encoder`, the model reads each text's sentence vector as well as its terms."""
-    answers = job.answers
+    identities = fingerprints(job.examples, ModelCard())
+    answers = np.where((identities == BLANK)[:, None], UNKNOWN, job.answers)
     picked = np.zeros(len(answers), bool) if job.picked is None else job.picked
-    exclusive = bool(job.exclusive)
-    held, lacked = (answers == YES).any(axis=0), (answers == NO).any(axis=0)
-    unseen = min(0.5 / (len(answers) + 1), _HIGHEST_UNSEEN_RATE)
-    rates = np.where(held, 1 - unseen, unseen).astype(np.float32)
-    learnt = held & lacked
+    exclusive = _is_exclusive(answers, picked, job.exclusive)
+    if exclusive:
+        answers[(answers == UNKNOWN) & (answers == YES).any(axis=1, keepdims=True)] = NO
+    scorer, rows, posteriors = _fit(job.examples, answers, exclusive, encoder)
 
-    taught = np.ascontiguousarray(answers[:, learnt])
-    validation = Validation.of(taught)
-    calibrator = terms = vectors = None
-    held_out: Floats = np.empty((len(validation.rows), 0))
-    if learnt.any():
-        readings = []
-        if job.examples.dense is None:
-            terms, reading = TermReader.fit(job.examples, taught, validation)
-            readings.append(reading)
-        if job.examples.dense is not None or encoder:
-            vectors, reading = VectorReader.fit(vectors_of(job.examples, encoder), taught, validation)
-            readings.append(reading)
-        calibrator, held_out = Calibrator.fit(readings, taught, validation.rows, picked)
-
-    scorer = FrameScorer(learnt, rates, exclusive, calibrator, terms, vectors)
-    posteriors = scorer.completed(held_out)
     # Picked examples teach the model, but only a random sample says how common a code is.
-    drawn = ~picked if not picked[validation.rows].all() else picked
+    drawn = ~picked & (identities != BLANK)
+    sample = posteriors[drawn[rows]] if drawn[rows].any() else posteriors
+    holds, assigned = answers[rows] == YES, posteriors > 0.5
+    cells = assigned & holds, assigned & (answers[rows] == NO), ~assigned & holds
+    table = np.rint(np.sum(cells, axis=1) * len(answers) / len(rows)).astype(int).tolist()
+    found, spurious, missed = map(tuple, table)
     card = ModelCard(
         exclusive=exclusive,
-        training_priors=tuple(posteriors[drawn[validation.rows]].mean(axis=0, dtype=float).tolist()),
+        training_priors=tuple(sample.mean(axis=0, dtype=float).tolist()),
         prior_evidence=PriorEvidence(tuple((answers[drawn] != UNKNOWN).sum(axis=0).tolist())),
-        coding_evidence=_evidence(posteriors > 0.5, answers[validation.rows], len(answers)),
-        encoder=encoder.name if encoder and vectors else "",
+        coding_evidence=CodingEvidence(
+            found, spurious, missed, _repeat_errors(answers, identities)
+        ),
     )
     return Model(card, scorer)
 
 
-def _evidence(assigned: Flags, answers: Integers, examples: int) -> CodingEvidence:
-    """The held-out table, scaled to all the examples."""
-    holds = answers == YES
-    cells = assigned & holds, assigned & (answers == NO), ~assigned & holds
-    counts = np.rint(np.sum(cells, axis=1) * examples / len(answers)).astype(int)
-    return CodingEvidence(*map(tuple, counts.tolist()))
+def _fit(
+    examples: Documents, answers: Integers, exclusive: bool, encoder: Encoder | None
+) -> tuple[FrameScorer, Integers, Floats]:
+    """The scorer, the rows that were held out in turn, and their posteriors when they were."""
+    learnt = (answers == YES).any(axis=0) & (answers == NO).any(axis=0)
+    taught = answers[:, learnt]
+    validation = Validation.of(taught)
+    calibrator = terms = vectors = None
+    held_out: Floats = np.empty((len(validation.rows), 0))
+    readings = []
+    if learnt.any() and examples.dense is None:
+        terms, reading = TermReader.fit(examples, taught, validation)
+        readings.append(reading)
+    if learnt.any() and (examples.dense is not None or encoder):
+        vectors, reading = VectorReader.fit(vectors_of(examples, encoder), taught, validation)
+        readings.append(reading)
+    if readings:
+        calibrator, held_out = Calibrator.fit(readings, taught, validation.rows)
+    scorer = FrameScorer(learnt, _rates(answers), exclusive, calibrator, terms, vectors)
+    return scorer, validation.rows, scorer.completed(held_out)
+
+
+def _is_exclusive(answers: Integers, picked: Flags, stated: bool | None) -> bool:
+    given = (answers == YES).sum(axis=1)
+    if stated and given.max() > 1:
+        cause = f"row {given.argmax()} has {given.max()} codes, but the question allows one"
+        raise InvalidInput("job.answers", cause)
+    if stated is not None:
+        return stated
+    # A picked answer that fits no code is no reason to give others several.
+    telling = given[(answers != UNKNOWN).all(axis=1) & ~picked]
+    return bool(answers.shape[1] > 1 and len(telling) and telling.min() == given.max() == 1)
+
+
+def _rates(answers: Integers) -> NDArray[np.float32]:
+    """Posteriors for the codes that no example has, and for those that all have."""
+    positives = (answers == YES).sum(axis=0)
+    # Codes not yet seen are together about as common as those seen once (Good and Turing).
+    each = ((positives == 1).sum() + 0.5) / max((positives == 0).sum(), 1)
+    rate = min(min(each, 0.5) / (len(answers) + 1), _HIGHEST_UNSEEN_RATE)
+    return np.where(positives > 0, 1 - max(rate, 1e-6), rate).astype(np.float32)
+
+
+def _repeat_errors(answers: Integers, identities: Integers) -> float:
+    order = np.argsort(identities, kind="stable")
+    repeats = (np.diff(identities[order]) == 0) & (identities[order[1:]] > UNIQUE)
+    earlier, later = answers[order[:-1][repeats]], answers[order[1:][repeats]]
+    differences = (earlier != later) & (earlier != UNKNOWN) & (later != UNKNOWN)
+    # As if ten more repeats had agreed, so that one slip in a few does not set the rate.
+    return float(differences.sum() / (len(later) + 10))

@@ -13,20 +13,29 @@ def platt_targets(labels: Flags) -> Floats:
 
 
 def fit_logistic(
-    inputs: Floats, targets: Floats, expected: Floats, spread: Floats, offsets: Floats | float = 0.0
+    inputs: Floats,
+    targets: Floats,
+    expected: Floats,
+    spread: Floats,
+    offsets: Floats | float = 0.0,
+    counts: Floats | float = 1.0,
 ) -> Floats:
     """The likeliest coefficients, by damped Newton steps. Each has the prior N(expected, spread)."""
 
     def loss(coefficients: Floats) -> float:
         log_odds = inputs @ coefficients + offsets
-        misfit = np.logaddexp(0, log_odds).sum() - targets @ log_odds
+        misfit = (counts * (np.logaddexp(0, log_odds) - targets * log_odds)).sum()
         return float(misfit + np.square((coefficients - expected) / spread).sum() / 2)
 
     coefficients, least = expected, loss(expected)
     for _ in range(100):
         posteriors = expit(inputs @ coefficients + offsets)
-        gradient = inputs.T @ (posteriors - targets) + (coefficients - expected) / spread**2
-        hessian = (inputs.T * (posteriors * (1 - posteriors))) @ inputs + np.diag(spread**-2)
+        gradient = (
+            inputs.T @ (counts * (posteriors - targets)) + (coefficients - expected) / spread**2
+        )
+        hessian = (inputs.T * (counts * posteriors * (1 - posteriors))) @ inputs + np.diag(
+            spread**-2
+        )
         step = np.linalg.solve(hessian, gradient)
         while step @ gradient > 1e-9 and (trial := loss(coefficients - step)) > least:
             step /= 2

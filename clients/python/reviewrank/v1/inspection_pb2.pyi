@@ -31,14 +31,16 @@ INSPECTION_METHOD_DYNAMIC: InspectionMethod
 INSPECTION_METHOD_PROBABILISTIC: InspectionMethod
 
 class CodingEvidence(_message.Message):
-    __slots__ = ("true_positives", "false_positives", "false_negatives")
+    __slots__ = ("true_positives", "false_positives", "false_negatives", "repeat_errors")
     TRUE_POSITIVES_FIELD_NUMBER: _ClassVar[int]
     FALSE_POSITIVES_FIELD_NUMBER: _ClassVar[int]
     FALSE_NEGATIVES_FIELD_NUMBER: _ClassVar[int]
+    REPEAT_ERRORS_FIELD_NUMBER: _ClassVar[int]
     true_positives: _containers.RepeatedScalarFieldContainer[int]
     false_positives: _containers.RepeatedScalarFieldContainer[int]
     false_negatives: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, true_positives: _Optional[_Iterable[int]] = ..., false_positives: _Optional[_Iterable[int]] = ..., false_negatives: _Optional[_Iterable[int]] = ...) -> None: ...
+    repeat_errors: float
+    def __init__(self, true_positives: _Optional[_Iterable[int]] = ..., false_positives: _Optional[_Iterable[int]] = ..., false_negatives: _Optional[_Iterable[int]] = ..., repeat_errors: _Optional[float] = ...) -> None: ...
 
 class Net(_message.Message):
     __slots__ = ("name", "codes")

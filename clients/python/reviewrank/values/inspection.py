@@ -14,11 +14,14 @@ ANSWER_STATUSES = ("automatic", "inspected", "copied", "blank")
 
 @dataclass(frozen=True)
 class CodingEvidence:
-    """The contingency table that cross-validation gave on the examples, for each code."""
+    """What the examples showed of the classifier, and of the people who coded them."""
 
+    # The cross-validated contingency table, for each code.
     true_positives: tuple[int, ...] = ()
     false_positives: tuple[int, ...] = ()
     false_negatives: tuple[int, ...] = ()
+    # The mean number of codes on which two identical examples differ.
+    repeat_errors: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -90,5 +93,5 @@ class Inspection:
     low_support: Flags
     frequencies: FrequencyTable
     # Inspections that reach the target, with a margin for the estimate's error. 0: it is reached.
-    # Unset: there is no target, or the ranking was cut short of it.
+    # Unset: there is no target, or the ranking does not get there.
     depth_for_target: int | None = None

@@ -6,11 +6,13 @@ from reviewrank.values.arrays import Flags, Floats
 from reviewrank.values.inspection import Average
 from reviewrank_service.compiled import Read, Read2, Write2, kernel
 from reviewrank_service.decisions.coding.answers import Answers
-from reviewrank_service.decisions.coding.measure import Table
 from reviewrank_service.parallel import map_blocks
 
 _BINS = 128
-X: dict[str, float] = {}
+# Thresholds are set as if F were at least this. Below it a code is no better than a guess.
+_LEAST_F = 0.2
+# The one code of a single-code answer is at least this likely, beside the likeliest.
+_PLAUSIBLE = 0.25
 
 
 def best_thresholds(
@@ -36,22 +38,13 @@ def best_thresholds(
     above = np.concatenate([np.zeros_like(bins[:, :1]), bins[:, ::-1].cumsum(axis=1)], axis=1)
     assigned, found = above.transpose(2, 0, 1) + settled[:, None]
     positives = found[:, -1:]
-    # An answer that turns out to have the code adds itself to the positives, which matters when
-    # they are few.
-    unsure = np.divide(assigned - found, assigned, out=np.zeros_like(found), where=assigned > 0)
-    totals = np.maximum(assigned + beta**2 * (positives + X.get('un',1)*unsure), 1e-9)
-    cuts = np.arange(len(found)), (found / totals).argmax(axis=1)
-    thresholds = (found / totals)[cuts]
+    totals = np.maximum(assigned + beta**2 * positives, 1e-9)
+    f = (1 + beta**2) * found / totals
+    cuts = np.arange(len(f)), f.argmax(axis=1)
+    thresholds = np.maximum(f[cuts], _LEAST_F) / (1 + beta**2)
     # F is 1 for a code that nobody has and nobody is given.
-    nobody = (settled == 0) * chance_of_none(positives[:, 0])
-    thresholds = np.where(nobody > (1 + beta**2) * thresholds, 1, np.maximum(thresholds, X.get('floor',0.02)))
+    thresholds[(settled == 0) & (np.exp(-positives[:, 0]) > f[cuts])] = 1
     return np.resize(thresholds, codes), np.resize(1 / np.maximum(totals[cuts], 1), codes)
-
-
-def chance_of_none(expected: Floats) -> Floats:
-    """That no answer has a code, when this many are expected to and the count is itself a guess."""
-    k=X.get('k',2)
-    return (1 + expected / k) ** -k
 
 
 def assign(
@@ -63,14 +56,14 @@ def assign(
     exactly_one: bool,
 ) -> Flags:
     """A code marked `alone` excludes all others. Open answers follow their representatives."""
-    codes = np.empty(posteriors.shape, bool)
+    codes, rivals = np.empty(posteriors.shape, bool), np.flatnonzero(alone | exactly_one)
     map_blocks(
         lambda rows: _assign(
             posteriors,
             answers.representatives[rows],
             thresholds,
             worth,
-            np.flatnonzero(alone | exactly_one),
+            rivals,
             exactly_one,
             codes[rows],
         ),
@@ -80,7 +73,9 @@ def assign(
 
 
 @kernel
-def _sum_bins(posteriors: Read2[np.floating], copies: Read[np.int32], bins: Write2[np.float64]) -> None:
+def _sum_bins(
+    posteriors: Read2[np.floating], copies: Read[np.int32], bins: Write2[np.float64]
+) -> None:
     for row in range(len(posteriors)):
         for code in range(posteriors.shape[1]):
             chance = posteriors[row, code]
@@ -105,11 +100,13 @@ def _assign(
             codes[row, code] = posteriors[source, code] > thresholds[code]
         if not len(alone):
             continue
-        best, best_value, others_value = alone[0], -np.inf, 0.0
+        best, best_value, others_value, likeliest = alone[0], -np.inf, 0.0, 0.0
+        for code in alone:
+            likeliest = max(likeliest, posteriors[source, code])
         for code in alone:
             codes[row, code] = False
             value = worth[code] * (posteriors[source, code] - thresholds[code])
-            if value > best_value:
+            if value > best_value and posteriors[source, code] >= _PLAUSIBLE * likeliest:
                 best, best_value = code, value
         for code in range(codes.shape[1]):
             if codes[row, code]:

@@ -10,6 +10,7 @@ from reviewrank.values.models import ModelCard, Scores
 from reviewrank.values.priors import Priors
 from reviewrank_service.compiled import Read, Read2, Write, kernel
 from reviewrank_service.decisions.coding.answers import AUTOMATIC, NO_ANSWER, Answers
+from reviewrank_service.decisions.columns import check_column
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.parallel import map_blocks
 
@@ -31,8 +32,8 @@ def frequency_table(
     scores: Scores, codes: Flags, answers: Answers, job: InspectionJob, priors: Priors
 ) -> FrequencyTable:
     labels, nets = scores.card.labels, job.frame.nets
-    if job.weights is not None and (job.weights.shape != (len(codes),) or (job.weights < 0).any()):
-        raise InvalidInput("inspection.weights", "needs one value, 0 or above, for each answer")
+    if job.weights is not None:
+        check_column("inspection.weights", job.weights, len(codes), 0)
 
     def weights(rows: slice) -> Floats:
         answered = (answers.statuses[rows] != NO_ANSWER).astype(float)

@@ -12,6 +12,8 @@ from reviewrank_service.parallel import map_blocks
 
 # Sums of probabilities that should cancel leave this much behind.
 _NOTHING = 1e-6
+# Rows are gathered a cacheful at a time, which is faster than visiting them one by one.
+_GATHERED_DECISIONS = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,10 @@ class Table:
     @property
     def cells(self) -> Floats:
         return np.array([self.true_positives, self.false_positives, self.false_negatives], float)
+
+    @property
+    def positives(self) -> Floats:
+        return self.true_positives + self.false_negatives
 
     def __add__(self, other: "Table") -> "Table":
         return Table(*(self.cells + other.cells))
@@ -69,8 +75,11 @@ def accuracy_by_depth(
     assigned, chances, copies = _as_kernels_take(assigned, truth, copies)
     cells = (table or Table.of(assigned, chances, copies)).averaged(average).cells
     accuracy = np.empty(len(ranking), np.float32)
-    rows = np.ascontiguousarray(ranking, np.int32)
-    _inspect_in_turn(assigned, chances, copies, rows, beta**2, cells, accuracy)
+    step = 1 + _GATHERED_DECISIONS // assigned.shape[1]
+    for start in range(0, len(ranking), step):
+        places = slice(start, start + step)
+        rows = (array.take(ranking[places], axis=0) for array in (assigned, chances, copies))
+        _inspect_in_turn(*rows, beta**2, cells, accuracy[places])
     return accuracy
 
 
@@ -139,14 +148,12 @@ def _inspect_in_turn(
     assigned: Read2[np.bool_],
     chances: Read2[np.floating],
     copies: Read[np.int32],
-    ranking: Read[np.int32],
     recall_weight: float,
     cells: Write2[np.float64],
     accuracy: Write[np.float32],
 ) -> None:
     tables = cells.shape[1]
-    for place in range(len(ranking)):
-        row = ranking[place]
+    for row in range(len(assigned)):
         for code in range(assigned.shape[1]):
             holds, given = np.float64(chances[row, code]), np.float64(assigned[row, code])
             added = copies[row] * (1 - given) * holds
@@ -159,4 +166,4 @@ def _inspect_in_turn(
             found = (1 + recall_weight) * cells[0, table]
             total = found + cells[1, table] + recall_weight * cells[2, table]
             summed += found / total if total > _NOTHING else 1.0
-        accuracy[place] = min(summed / tables, 1.0)
+        accuracy[row] = min(summed / tables, 1.0)

@@ -58,7 +58,9 @@ def static_utilities(
     """Each answer's utility under the static method, which sorts once."""
     chances, once = np.where(assigned, 1 - errors, errors), np.ones(len(assigned), np.int32)
     gains = average_gains(table, average, beta)
-    return expected_gains(np.ascontiguousarray(assigned), np.ascontiguousarray(chances), *gains, once)
+    return expected_gains(
+        np.ascontiguousarray(assigned), np.ascontiguousarray(chances), *gains, once
+    )
 
 
 def dynamic_ranking(

@@ -4,17 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewrank.values.arrays import Flags, Floats
+from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.inspection import Inspection, InspectionJob
 from reviewrank.values.models import Scores
 from reviewrank.values.priors import Priors
 from reviewrank_service.decisions.coding import paper
 from reviewrank_service.decisions.coding.answers import NO_ANSWER, Answers
-from reviewrank_service.decisions.coding.assignment import assign, best_thresholds, X, chance_of_none
+from reviewrank_service.decisions.coding.assignment import assign, best_thresholds
+from reviewrank_service.decisions.coding.estimates import Estimates, loss_for_a_copy
 from reviewrank_service.decisions.coding.frame import exclusive_codes, frequency_table, low_support
-from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth, expected_gains
+from reviewrank_service.decisions.coding.measure import Table, expected_gains
 from reviewrank_service.decisions.ordering import best_first
 from reviewrank_service.errors import InvalidInput
+
+# The share of today's error that gains take to be mended already. Without it, false positives of
+# a code whose F is near 0 would never seem worth removing.
+_LOOK_AHEAD = 0.3
 
 
 def rank_inspection(scores: Scores, job: InspectionJob, priors: Priors) -> Inspection:
@@ -39,30 +44,27 @@ def rank_inspection(scores: Scores, job: InspectionJob, priors: Priors) -> Inspe
     else:
         gains = _paper_gains(scores, job, answers, before_inspection, table)
     utilities = expected_gains(codes, posteriors, *gains, answers.copies)
+    if loss := loss_for_a_copy(scores, table):
+        repeated = np.flatnonzero(answers.copies > 1)
+        each, copies = utilities[repeated] / answers.copies[repeated], answers.copies[repeated] - 1
+        utilities[repeated] -= copies * np.minimum(loss, each)
     utilities[answers.copies == 0] = -1
     waiting = int(np.count_nonzero(answers.copies))
     ranking = best_first(utilities, waiting if job.depth is None else min(job.depth, waiting))
-    accuracy = accuracy_by_depth(
-        codes, posteriors, ranking, job.average, job.beta, copies=answers.copies, table=table
-    )
-    now = table.accuracy(job.average, job.beta)
-    depth = None
-    if job.target is not None:
-        reached = np.append(now, accuracy) >= job.target
-        depth = int(reached.argmax()) if reached.any() else None
+    estimates = Estimates.of(scores, job, answers, codes, table, ranking)
     return Inspection(
         codes=codes,
         statuses=answers.statuses,
         representatives=answers.representatives,
         ranking=ranking,
         utilities=utilities[ranking],
-        coders=np.arange(len(ranking), dtype=np.int32) % job.coders,
-        estimated_accuracy=now,
-        accuracy_by_depth=accuracy,
-        accuracy_by_code=table.f(job.beta),
+        coders=_dealt(len(ranking), job.coders),
+        estimated_accuracy=estimates.now,
+        accuracy_by_depth=estimates.by_depth,
+        accuracy_by_code=estimates.by_code,
         low_support=low_support(card),
         frequencies=frequency_table(scores, codes, answers, job, priors),
-        depth_for_target=depth,
+        depth_for_target=estimates.depth_for_target,
     )
 
 
@@ -77,14 +79,21 @@ def _check(job: InspectionJob) -> None:
         raise InvalidInput("inspection.depth", "must not be negative")
 
 
+def _dealt(places: int, coders: int) -> Integers:
+    """In turn, like cards, so that the best answers come first whoever works fastest."""
+    turn = np.arange(min(coders, places + 1), dtype=np.int8 if coders < 128 else np.int32)
+    return np.tile(turn, places // coders + 1)[:places]
+
+
 def _best_gains(table: Table, job: InspectionJob) -> tuple[Floats, Floats]:
+    """The slopes of F, at the F that it will have once some of the inspection is done."""
     tables = table.averaged(job.average)
     found, spurious, missed = tables.cells
-    f = tables.f(job.beta)
-    f = f + X.get('h',0)*(1-f)
-    total = (1 + job.beta**2) * found + spurious + job.beta**2 * missed + X.get('d',1)
-    total=total**X.get('dp',1)
-    return X.get('rm',1)*f / total, (1 + job.beta**2 - f) / total
+    later = 1 - (1 - _LOOK_AHEAD) * (1 - tables.f(job.beta))
+    # The answer in hand counts too, which keeps the gains of a very rare code finite.
+    total = (1 + job.beta**2) * (found + 1) + spurious + job.beta**2 * missed
+    total *= len(total)
+    return later / total, (1 + job.beta**2 - later) / total
 
 
 def _paper_gains(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.documents import Documents
-from reviewrank_service.models.coding.calibrator import Reading, X
+from reviewrank_service.models.coding.calibrator import Reading
 from reviewrank_service.models.coding.ridge import Validation, fit_ridge
 from reviewrank_service.models.linear import Linear
 from reviewrank_service.models.stored import stored
@@ -18,10 +18,10 @@ from reviewrank_service.models.stored import stored
 # where examples times landmarks would pass the second figure.
 _MOST_LANDMARKS, _MOST_SIMILARITIES = 1500, 60_000_000
 # The mean squared distance from the centre, once scaled.
-_SPREAD = X.get('sp',0.6)
-_PENALTY = X.get('vl',0.2)
+_SPREAD = 0.6
+_PENALTY = 0.2
 # Keeps identical landmarks from making the kernel singular.
-_JITTER = 1e-3
+_JITTER = 0.01
 # A value further out than this is as unlike the landmarks as can be.
 _FAR = 100
 

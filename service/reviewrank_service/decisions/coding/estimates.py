@@ -1,0 +1,93 @@
+"""How accurate the coding is thought to be, and when a target may be called reached."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.inspection import InspectionJob
+from reviewrank.values.models import Scores
+from reviewrank_service.decisions.coding.answers import COPIED, Answers
+from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth
+from reviewrank_service.errors import InvalidInput
+
+# Standard errors by which the estimate must pass a target: a one-sided bound of 95%.
+_MARGIN = 1.645
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    by_code: Floats
+    now: float
+    by_depth: Floats
+    depth_for_target: int | None
+
+    @classmethod
+    def of(
+        cls,
+        scores: Scores,
+        job: InspectionJob,
+        answers: Answers,
+        codes: Flags,
+        table: Table,
+        ranking: Integers,
+    ) -> Self:
+        """`table` is the one that the posteriors expect of `codes`."""
+        hopeful = _allowing_for_none(table.averaged(job.average), job.beta)
+        curve = np.empty(len(ranking) + 1, np.float32)
+        curve[0] = hopeful.f(job.beta).mean()
+        curve[1:] = accuracy_by_depth(
+            codes,
+            scores.posteriors,
+            ranking,
+            job.average,
+            job.beta,
+            copies=answers.copies,
+            table=hopeful,
+        )
+        highest = 1.0
+        if loss := loss_for_a_copy(scores, table):
+            copied = np.append(np.sum(answers.statuses == COPIED), answers.copies[ranking] - 1)
+            curve *= np.maximum(1 - loss * copied.cumsum(), 0)
+            repeats = copied[0] + answers.copies.sum() - np.count_nonzero(answers.copies)
+            highest = max(1 - loss * repeats, 0)
+
+        depth = None
+        if job.target is not None and job.target <= highest:
+            examples = np.array(scores.card.positives or table.positives)
+            needed = job.target + _margin(job.target, examples, table.positives, job)
+            reached = curve >= min(needed, highest) - _ROUNDING
+            depth = int(reached.argmax()) if reached.any() else None
+        by_code = _allowing_for_none(table, job.beta).f(job.beta)
+        return cls(by_code, float(curve[0]), curve[1:], depth)
+
+
+def _allowing_for_none(table: Table, beta: float) -> Table:
+    """A code that nobody is given has an F of 1 if nobody has it, and otherwise of 0.
+
+    True positives are added that make the table's F the (Poisson) chance of the first.
+    """
+    found, spurious, missed = table.cells
+    none = np.where(found + spurious > 0, 0, np.exp(-missed))
+    added = none / np.maximum(1 - none, 1e-9) * missed * beta**2 / (1 + beta**2)
+    return replace(table, true_positives=found + added)
+
+
+def loss_for_a_copy(scores: Scores, table: Table) -> float:
+    """The F that copying codes to one answer costs: people do not always code repeats alike."""
+    errors = scores.card.coding_evidence.repeat_errors if scores.card.coding_evidence else 0
+    if not 0 <= errors <= len(scores.card.labels):
+        field = "scores.card.coding_evidence.repeat_errors"
+        raise InvalidInput(field, "must be from 0 to the number of codes")
+    return errors / max(2 * float(table.positives.sum()), 1)
+
+
+def _margin(target: float, examples: Floats, positives: Floats, job: InspectionJob) -> float:
+    """F errs like a share of the positives: the examples' for calibration, then the answers'."""
+    counts = np.array([examples, positives])
+    if job.average == "micro":
+        counts = counts.sum(axis=1, keepdims=True)
+    variance = target * (1 - target) * (1 / (counts + 1)).sum() / counts.shape[1] ** 2
+    return float(_MARGIN * np.sqrt(variance))
