@@ -1,0 +1,83 @@
+"""reviewrank simulate"""
+
+from pathlib import Path
+
+import click
+
+from reviewrank_cli.connection import Server, server_options
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.options import INPUT_FILE, OUTPUT, file_or_name, gathered, reading_options
+from reviewrank_cli.simulation.setup import Setup
+
+setup_options = gathered(
+    "setup",
+    Setup,
+    click.option("--out", type=OUTPUT, help="Also write the table to a file."),
+    click.option("--report", type=OUTPUT, help="One HTML page with the plot and the table."),
+    click.option(
+        "--job",
+        type=click.Choice(["review", "coding"]),
+        help="[default: review if there is a column `responsive` or a --responsive-label]",
+    ),
+    click.option(
+        "--train-size",
+        type=click.IntRange(2),
+        help="Rows to train on. [default: review 30%, up to 2,000; coding half, up to 700]",
+    ),
+    click.option(
+        "--replay-size",
+        type=click.IntRange(1),
+        help="The most other rows to replay. [default: review 100,000; coding 5,000]",
+    ),
+    click.option(
+        "--seed",
+        type=click.IntRange(0),
+        default=0,
+        show_default=True,
+        help="Picks the rows. Try several before trusting a small difference.",
+    ),
+    click.option(
+        "--costs",
+        default="cs1",
+        show_default=True,
+        metavar="cs1|cs2|cs3|FILE",
+        callback=file_or_name,
+        help="Review: what reviews and mistakes cost.",
+    ),
+    click.option(
+        "--average",
+        type=click.Choice(["macro", "micro"]),
+        default="macro",
+        show_default=True,
+        help="Coding: whether each code counts the same, or each mention.",
+    ),
+    click.option(
+        "--beta",
+        type=click.FloatRange(0, min_open=True),
+        default=1.0,
+        show_default=True,
+        help="Coding: accuracy is F-beta.",
+    ),
+)
+
+
+@click.command("simulate")
+@click.argument("labelled", type=INPUT_FILE)
+@setup_options
+@reading_options
+@server_options
+def command(labelled: Path, setup: Setup, reading: Reading, server: Server) -> None:
+    """Replay a finished review or coding job, to see what each method would have taken.
+
+    LABELLED is laid out as examples are: text with `responsive` and `privileged`, or with
+    `codes`. A random part trains the classifiers. The other labels stay hidden until a method
+    asks for that review. reviewrank's default, with and without learning, is set beside the
+    published methods, their baselines and, for coding, their oracles.
+
+    \b
+      reviewrank simulate last-matter.csv --costs cs1 --report costs.html
+      reviewrank simulate last-wave.xlsx --average micro --report depth.html
+    """
+    from reviewrank_cli.simulation.run import run_simulation
+
+    run_simulation(labelled, setup, reading, server)

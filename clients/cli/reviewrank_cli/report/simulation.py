@@ -1,0 +1,49 @@
+"""Methods side by side: cost by method, and error reduction by depth."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from reviewrank.values.arrays import Floats
+from reviewrank_cli.report.charts import Axis, Chart, Line
+from reviewrank_cli.report.page import Part, part
+from reviewrank_cli.simulation.coding import DYNAMIC
+from reviewrank_cli.simulation.tables import Comparison
+from reviewrank_cli.simulation.trial import Method
+from reviewrank_service.decisions.evaluation.coding import error_reduction
+from reviewrank_service.decisions.evaluation.review import Outcome
+
+_BASIS = "A replay of known labels"
+
+
+def costs_part(outcomes: Mapping[Method, Outcome], comparison: Comparison, design: str) -> Part:
+    figures = {"outcomes": outcomes, "chart": None, "comparison": comparison, "design": design}
+    return part("simulation.html", "Cost by method", _BASIS, **figures)
+
+
+def error_reduction_part(
+    curves: Mapping[Method, Floats], comparison: Comparison, design: str
+) -> Part:
+    chart = _error_reduction_chart(curves)
+    figures = {"outcomes": None, "chart": chart, "comparison": comparison, "design": design}
+    return part("simulation.html", "Error reduction by depth", _BASIS, **figures)
+
+
+def _error_reduction_chart(curves: Mapping[Method, Floats]) -> Chart | None:
+    """All curves start from the error of the paper's classifier, so that higher is better."""
+    if not (first_error := 1 - float(curves[DYNAMIC][0])):
+        return None
+    lines, drawn = [], Counter[str]()
+    for method, curve in curves.items():
+        style = f"{method.kind} dashed" if drawn[method.kind] else method.kind
+        drawn[method.kind] += 1
+        depths = np.linspace(0, 1, len(curve))
+        lines.append(Line(method.name, depths, error_reduction(curve, first_error), style))
+    lowest = min(float(line.y.min()) for line in lines)
+    return Chart(
+        "Error reduction against the share of answers inspected, for each method",
+        Axis.over("Answers inspected", 0, 1, "{:.0%}".format),
+        Axis.over("Error removed", lowest, 1, "{:.0%}".format),
+        lines,
+    )

@@ -1,0 +1,1 @@
+"""Replays labelled data: our default beside the published methods, baselines and oracles."""

@@ -1,0 +1,45 @@
+"""What each method of review costs on one trial."""
+
+from reviewrank import Client, Costs, PriorOptions, Priors, Scores
+from reviewrank.values.arrays import Flags
+from reviewrank.values.models import REVIEW_LABELS
+from reviewrank_cli.simulation.trial import Method, Trial
+from reviewrank_service.decisions.evaluation import review as evaluation
+from reviewrank_service.decisions.evaluation.review import Outcome
+
+MINECORE = Method("MINECORE", "paper")
+MINECORE_EMQ = Method("MINECORE with EMQ", "paper")
+
+
+def default_outcome(client: Client, trial: Trial, costs: Costs, learn: bool) -> Outcome:
+    responsive, privileged = trial.known.T
+    review = client.start_review(
+        trial.examples, responsive, privileged, trial.collection, costs=costs, learn=learn
+    )
+    while (batch := review.next_batch()) is not None:
+        review.record(batch, trial.truth[batch.rows, REVIEW_LABELS.index(batch.question)])
+    return Outcome.of_plan(review.result().plan, trial.truth, costs)
+
+
+def published_scores(client: Client, trial: Trial) -> tuple[Scores, Priors]:
+    """The papers' classifier, and what EMQ makes of it. Neither knows of duplicates."""
+    model = client.train(trial.examples, trial.known, task="review", method="paper")
+    scores = Scores(client.score(trial.collection, model).posteriors, model.card)
+    return scores, client.estimate_priors(scores, PriorOptions("emq"))
+
+
+def published_outcomes(
+    scores: Scores, priors: Priors, truth: Flags, costs: Costs
+) -> dict[Method, Outcome]:
+    plain, moved = scores.posteriors, priors.adjusted_posteriors
+    minecore = evaluation.minecore(plain, truth, costs)
+    baselines = {
+        "uncertainty ranking": evaluation.uncertainty_ranking(plain, truth, costs, minecore),
+        "relevance ranking": evaluation.relevance_ranking(plain, truth, costs, minecore),
+        "fully automatic": evaluation.fully_automatic(plain, truth, costs),
+        "fully manual": evaluation.fully_manual(truth, costs),
+    }
+    return {
+        MINECORE: minecore,
+        MINECORE_EMQ: minecore if moved is None else evaluation.minecore(moved, truth, costs),
+    } | {Method(name, "baseline"): outcome for name, outcome in baselines.items()}

@@ -1,0 +1,81 @@
+"""The comparisons as tables, for the terminal, a file and the page alike."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import isnan, nan
+
+from reviewrank.values.arrays import Floats
+from reviewrank_cli.simulation.coding import DYNAMIC, REFERENCE_DEPTH, at_depth, depth_to_match
+from reviewrank_cli.simulation.review import MINECORE
+from reviewrank_cli.simulation.trial import Method
+from reviewrank_cli.wording import amount, count, percent
+from reviewrank_service.decisions.evaluation.coding import expected_normalised_error_reduction
+from reviewrank_service.decisions.evaluation.review import Outcome
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    values: Sequence[float]
+    written: Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    methods: Sequence[Method]
+    columns: Sequence[Column]
+    notes: Sequence[str]
+
+    @property
+    def header(self) -> list[str]:
+        return ["method", *(column.name for column in self.columns)]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        cells = [
+            ["-" if isnan(value) else column.written(value) for value in column.values]
+            for column in self.columns
+        ]
+        return [[method.name, *row] for method, *row in zip(self.methods, *cells, strict=True)]
+
+
+def review_comparison(outcomes: Mapping[Method, Outcome]) -> Comparison:
+    each, minecore = outcomes.values(), outcomes[MINECORE].cost
+    return Comparison(
+        list(outcomes),
+        [
+            Column("cost", [outcome.cost for outcome in each], amount),
+            Column("x MINECORE", [one.cost / (minecore or nan) for one in each], "{:.2f}".format),
+            Column("of mistakes", [outcome.error_cost for outcome in each], amount),
+            Column("resp. reviews", [outcome.responsiveness_reviews for outcome in each], count),
+            Column("priv. reviews", [outcome.privilege_reviews for outcome in each], count),
+            Column("missed", [outcome.missed for outcome in each], count),
+            Column("leaked", [outcome.leaked for outcome in each], count),
+        ],
+        [
+            "Cost counts reviews and mistakes; labelling the examples is the same for all.",
+            "Missed: responsive, but withheld as not responsive. Leaked: privileged, but produced.",
+            "The two rankings make as many reviews as MINECORE, and use its classifier.",
+        ],
+    )
+
+
+def coding_comparison(curves: Mapping[Method, Floats], measure: str) -> Comparison:
+    each, fixed = curves.values(), "{:.3f}".format
+    accuracies = [
+        Column(f"F at {depth:.0%}", [at_depth(curve, depth) for curve in each], fixed)
+        for depth in (0, 0.05, 0.1, REFERENCE_DEPTH)
+    ]
+    depths = [depth_to_match(curve, curves[DYNAMIC]) for curve in each]
+    ener = [expected_normalised_error_reduction(curve, 0.1) for curve in each]
+    return Comparison(
+        list(curves),
+        [*accuracies, Column("depth to match", depths, percent), Column("ENER(0.10)", ener, fixed)],
+        [
+            f"F is the true {measure} once that share of the answers is inspected.",
+            f"Depth to match: the share inspected to reach the dynamic F at {REFERENCE_DEPTH:.0%}.",
+            "ENER starts from a method's own error, so it compares rankings, not classifiers.",
+            "All but reviewrank use the paper's classifier. Oracle1 knows its true error counts,",
+            "and Oracle2 knows which codes are wrong: no real method can know either.",
+        ],
+    )

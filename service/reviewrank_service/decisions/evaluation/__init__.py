@@ -1,0 +1,1 @@
+"""How well a method does where the truth is known: the papers' measures, baselines and oracles."""
