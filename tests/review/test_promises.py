@@ -75,8 +75,8 @@ def check_promises(job, current, answers, head_start):
     assert current.totals.expected_recall >= (rules.minimum_recall or 0) - 1e-6
 
     if (families := job["families"]) is not None:
-        going_out = families[final & (current.decisions != WITHHOLD) & (families >= 0)]
-        assert not (current.decisions[np.isin(families, going_out)] == WITHHOLD).any()
+        going_out = families[(current.provisional != WITHHOLD) & (families >= 0)]
+        assert not (current.provisional[np.isin(families, going_out)] == WITHHOLD).any()
 
     if budget.money is not None:
         assert current.totals.spent <= max(budget.money, head_start.totals.spent) + 1e-9

@@ -31,6 +31,7 @@ def decide_together(
         pull = _pull_in(matter, families, terms)
         verdicts = decide_each(pull.matter, terms, fixed_steps, prospects)
         _wait_for_families(verdicts, families, pull)
+        _keep_provisional_families_whole(verdicts, families, terms)
     else:
         verdicts = decide_each(matter, terms, fixed_steps, prospects)
     if matter.duplicates:
@@ -92,6 +93,15 @@ def _wait_for_families(verdicts: Verdicts, families: Groups, pull: _Pull) -> Non
     verdicts.next_reviews = verdicts.steps * ~waiting
     verdicts.savings[waiting] = 0
     verdicts.own_classes = np.where(pull.pulled_in | waiting, pull.own_classes, np.int8(-1))
+
+
+def _keep_provisional_families_whole(verdicts: Verdicts, families: Groups, terms: Terms) -> None:
+    withheld = verdicts.classes == WITHHOLD
+    left_behind = withheld & families.any(~withheld)
+    if left_behind.any():
+        marks = left_behind.astype(np.int8) * policy.PULLED_IN
+        pulled_in = decide_each(replace(verdicts.matter, marks=marks), terms)
+        verdicts.classes[left_behind] = pulled_in.classes[left_behind]
 
 
 def _ask_first_copies(verdicts: Verdicts, duplicates: Groups) -> None:
