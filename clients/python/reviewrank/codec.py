@@ -8,7 +8,7 @@ import functools
 import re
 from collections.abc import Iterator
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
@@ -95,7 +95,7 @@ def merge(tree: Tree, later: Tree, prefix: str = "") -> None:
 def build(cls: type[Value], tree: Tree, prefix: str = "") -> Value:
     """The dataclass that `tree` describes. What is unset takes its default."""
     arguments = {}
-    for name, (nested, required, zero) in _arguments(cls).items():
+    for name, (nested, required, zero) in _arguments(cast(Any, cls)).items():
         value = tree.get(name)
         if value is None:
             if not required:

@@ -10,7 +10,7 @@ from reviewrank.values.documents import Strings
 
 Column = NDArray[Any] | Strings | bytes
 
-_PACKED = {
+_PACKED: dict[str, np.dtype[Any]] = {
     "float32": np.dtype("<f4"),
     "float64": np.dtype("<f8"),
     "int8": np.dtype("<i1"),

@@ -70,7 +70,7 @@ class Transport:
         self._timeout, self._retry_seconds = timeout, retry_seconds
         self._metadata = (("authorization", f"Bearer {token}"),) if token else None
         self._channel = _channel(self._target, tls)
-        self._unary = {
+        self._unary: dict[str, Any] = {
             method.name: self._channel.unary_unary(
                 f"/{UNARY_SERVICE}/{method.name}",
                 lambda request: request.SerializeToString(),

@@ -134,7 +134,7 @@ def _vectorizer(counter: Any, weigher: Any, words: list[str]) -> TfIdf:
     hashes, offsets = runs.hashes(Strings.of(words))
     if not np.diff(offsets).all():
         raise _refusal("the vocabulary has terms that are not words")
-    keys = hashes[offsets[1:] - [word.count(" ") + 1 for word in words]]
+    keys = hashes[offsets[1:] - np.array([word.count(" ") + 1 for word in words], np.int64)]
     idf = weigher.idf_ if getattr(weigher, "use_idf", False) else np.ones(len(words))
     sublinear = getattr(weigher, "sublinear_tf", False)
     return TfIdf(

@@ -9,6 +9,7 @@ import numpy as np
 import xxhash
 
 from reviewrank import codec
+from reviewrank.packing import joined
 from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import ModelSource, Scores
 from reviewrank_service.errors import InvalidInput
@@ -54,7 +55,7 @@ class CollectionRequest(Request):
         super().__init__(limits)
         self._library = library
         self._model: ServedModel | None = None
-        self._tree["collection"] = self._collection = {}
+        self._collection: codec.Tree = self._tree.setdefault("collection", {})
         self.rows = 0
 
     def scored(self, messages: Iterator[codec.Tree]) -> Iterator[Scores]:
@@ -110,7 +111,7 @@ class CollectionRequest(Request):
     def _check_ids(self) -> None:
         if "ids" not in self._collection:
             return
-        ids = codec.joined("collection.ids", self._collection.pop("ids"))
+        ids = joined("collection.ids", self._collection.pop("ids"))
         assert isinstance(ids, Strings)
         if len(ids) != self.rows:
             cause = f"there are {len(ids):,} for {self.rows:,} documents"
@@ -119,7 +120,8 @@ class CollectionRequest(Request):
         hashes = np.fromiter(map(xxhash.xxh3_64_intdigest, ids.encoded()), np.uint64, len(ids))
         ordered = np.sort(hashes)
         first_rows: dict[str, int] = {}
-        for row in np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])):
+        suspects = np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
+        for row in map(int, np.flatnonzero(suspects)):
             if (first := first_rows.setdefault(ids[row], row)) != row:
                 cause = f"{ids[row][:100]!r} is repeated, in rows {first} and {row}"
                 raise InvalidInput("collection.ids", cause)

@@ -1,0 +1,72 @@
+import dataclasses
+import importlib
+import pkgutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from google.protobuf import descriptor_pool
+
+from reviewrank import ReviewJob, Rules, codec, values
+from reviewrank.packing import MalformedField
+from reviewrank.v1 import arrays_pb2, review_pb2
+from reviewrank.values.documents import spans
+
+# These mirror a request or a reply, whose message is named after its call.
+ENVELOPES = {"Analysis", "Jobs", "ModelList", "PlannedReview", "RankedInspection", "TrainedModel"}
+
+
+def value_classes():
+    for module in pkgutil.iter_modules(values.__path__, f"{values.__name__}."):
+        for cls in vars(importlib.import_module(module.name)).values():
+            defined_here = dataclasses.is_dataclass(cls) and cls.__module__ == module.name
+            if defined_here and cls.__name__ not in {*ENVELOPES, "Strings"}:
+                yield cls
+
+
+@pytest.mark.parametrize("cls", value_classes())
+def test_each_value_has_the_fields_of_its_message(cls):
+    message = descriptor_pool.Default().FindMessageTypeByName(f"reviewrank.v1.{cls.__name__}")
+    assert {field.name for field in dataclasses.fields(cls)} == set(message.fields_by_name)
+
+
+def test_a_stream_is_cut_up_and_put_together_again():
+    families = np.arange(400_000)
+    job = ReviewJob(method="minecore", families=families, rules=Rules(families % 3 == 0, True, 0.0))
+    tree, messages = {}, list(codec.encode_stream(job, review_pb2.ReviewJob))
+    for message in messages:
+        codec.merge(tree, codec.read(message))
+    back = codec.build(ReviewJob, tree)
+    assert max(message.ByteSize() for message in messages) < codec.CHUNK_BYTES + 100
+    assert (back.method, back.rules.minimum_recall, back.budget.money) == ("minecore", 0.0, None)
+    assert np.array_equal(back.families, families)
+    assert np.array_equal(back.rules.forced_review, families % 3 == 0)
+
+
+def test_packed_arrays_are_little_endian_whatever_they_came_as():
+    message = codec.encode({"families": np.array([1, 258], ">i2")}, review_pb2.ReviewJob)
+    assert message.families == arrays_pb2.Integers(int64=b"\1" + bytes(7) + b"\2\1" + bytes(6))
+
+
+@pytest.mark.parametrize(
+    ("job", "message"),
+    [
+        (ReviewJob(families=np.array([1, 2.5])), "families: row 1 is not a whole number"),
+        (ReviewJob(families=np.array(["a"])), "families: must hold numbers"),
+        (ReviewJob(method="best"), "method: 'best' is not one of look_ahead, minecore"),
+    ],
+)
+def test_what_the_wire_cannot_hold_is_refused(job, message):
+    with pytest.raises(MalformedField, match=message):
+        codec.encode(job, review_pb2.ReviewJob)
+
+
+def test_spans_cover_every_row_once():
+    offsets = np.cumsum([0, 3, 3, 20, 0, 0, 0, 0, 9, 30])
+    assert list(spans(offsets, 10, most_rows=3)) == [(0, 2), (2, 3), (3, 6), (6, 8), (8, 9)]
+
+
+def test_the_client_loads_no_machine_learning():
+    check = "import sys, reviewrank; sys.exit(bool({'sklearn', 'numba', 'scipy'} & {*sys.modules}))"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

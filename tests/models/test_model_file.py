@@ -1,0 +1,76 @@
+import hashlib
+import json
+import pickle
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reviewrank import inputs
+from reviewrank_service.errors import InvalidInput, RequestError, Unsupported
+from reviewrank_service.limits import Limits
+from reviewrank_service.models.file import read_model, write_model
+from reviewrank_service.models.scoring import ServedModel
+from tests.hostile import mutated_model, sealed
+from tests.synthetic import FORMS, collection
+
+HEADER = b"reviewrank model\n\x01\0\0\0"
+
+
+@pytest.fixture(scope="module")
+def trained(client):
+    return [
+        (client.train(*collection(form, 60), task=task).content, collection(form, 5)[0])
+        for form in FORMS
+        for task in ("review", "coding")
+    ]
+
+
+def test_reading_and_writing_changes_no_byte(trained):
+    for content, _ in trained:
+        model = read_model(content)
+        assert write_model(model) == content
+        assert model.card.sha256 == hashlib.sha256(content).hexdigest()
+
+
+def test_a_file_is_arrays_and_json_and_names_no_library(trained):
+    for content, _ in trained:
+        structure = safetensors.numpy.load(content[len(HEADER) : -32])["structure"].tobytes()
+        assert json.loads(structure)["fields"].keys() == {"card", "scorer"}
+        assert b"sklearn" not in content
+        assert b"numpy" not in content
+
+
+def test_any_changed_byte_or_cut_is_noticed(trained):
+    content, _ = trained[0]
+    for at in np.linspace(len(HEADER), len(content) - 1, 20, dtype=int):
+        for broken in (content[:at], content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]):
+            with pytest.raises(InvalidInput, match="checksum"):
+                read_model(broken)
+
+
+def test_a_pickle_is_not_a_model():
+    with pytest.raises(InvalidInput, match="not a reviewrank model"):
+        read_model(pickle.dumps({"weights": [1.0]}))
+
+
+def test_a_later_format_is_named(trained):
+    body = trained[0][0][len(HEADER) : -32]
+    with pytest.raises(Unsupported, match="format 2"):
+        read_model(sealed(b"reviewrank model\n\x02\0\0\0" + body))
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.integers(0, 5), st.randoms(use_true_random=False))
+def test_a_tampered_model_scores_or_is_refused(trained, which, random):
+    content, documents = trained[which]
+    try:
+        model = ServedModel.tried(read_model(mutated_model(content, random)), {}, Limits())
+        scores = model.score(next(inputs.chunks(documents)), "documents")
+    except RequestError as error:
+        assert error.field.startswith(("collection.model", "documents"))
+    else:
+        assert scores.posteriors.shape == (5, len(scores.card.labels))
+        assert ((scores.posteriors >= 0) & (scores.posteriors <= 1)).all()

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.metrics import roc_auc_score
+
+from tests.synthetic import FORMS, collection
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+@pytest.mark.parametrize("task", ["review", "coding"])
+@pytest.mark.parametrize("form", FORMS)
+def test_partly_known_labels_give_calibrated_posteriors(client, form, task, method):
+    examples, labels = collection(form, 500)
+    partly = np.where(np.random.default_rng(9).random(labels.shape) < 0.3, np.nan, labels)
+    documents, truth = collection(form, 1000, seed=1)
+    model = client.train(examples, partly, task=task, method=method)
+    posteriors = client.score(documents, model).posteriors
+    assert model.card.examples == tuple((~np.isnan(partly)).sum(axis=0))
+    assert roc_auc_score(truth, posteriors) > 0.88
+    np.testing.assert_allclose(posteriors.mean(axis=0), truth.mean(axis=0), atol=0.06)
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+def test_a_code_on_no_example_or_on_all_fails_nothing(client, method):
+    examples, labels = collection("text", 200)
+    frame = np.column_stack([labels, np.zeros(200), np.ones(200), np.full(200, np.nan)])
+    documents, truth = collection("text", 300, seed=1)
+    analysis = client.analyze(documents, client.train(examples, frame, method=method))
+    assert roc_auc_score(truth, analysis.scores.posteriors[:, :2]) > 0.85
+    assert not analysis.inspection.codes[:, 2].any()
+    assert analysis.inspection.codes[:, 3].all()
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+@pytest.mark.parametrize("task", ["review", "coding"])
+@pytest.mark.parametrize("examples", [["one"], ["", ""], ["same", "same", "?"], np.zeros((3, 2))])
+def test_next_to_no_examples_still_give_probabilities(client, examples, task, method):
+    labels = np.eye(3, 2)[: len(examples)]
+    model = client.train(examples, labels, task=task, method=method)
+    posteriors = client.analyze(examples, model).scores.posteriors
+    assert posteriors.shape == labels.shape
+    assert ((posteriors >= 0) & (posteriors <= 1)).all()
+
+
+@pytest.mark.parametrize("task", ["review", "coding"])
+def test_a_huge_feature_space_costs_only_the_columns_in_use(client, task):
+    def spread(rows):
+        return sparse.csr_matrix((rows.data, rows.indices * 250_000, rows.indptr), (200, 1 << 24))
+
+    examples, labels = collection("sparse", 200)
+    documents, truth = collection("sparse", 200, seed=1)
+    model = client.train(spread(examples), labels, task=task)
+    assert len(model.content) < 200_000
+    assert roc_auc_score(truth, client.score(spread(documents), model).posteriors) > 0.85
+
+
+def test_one_code_an_example_makes_an_exclusive_model(client):
+    examples, labels = collection("text", 100)
+    single = np.column_stack([labels[:, 0], ~labels[:, 0]])
+    assert client.train(examples, single).card.exclusive
+    assert not client.train(examples, single, exclusive=False).card.exclusive
+    assert not client.train(examples, labels).card.exclusive
+
+
+@pytest.mark.parametrize("task", ["review", "coding"])
+def test_training_twice_gives_the_same_file(client, task):
+    examples, labels = collection("text", 150)
+    unreviewed, _ = collection("text", 200, seed=1)
+    first, second = (client.train(examples, labels, task=task, collection=unreviewed) for _ in "12")
+    assert first.content == second.content
