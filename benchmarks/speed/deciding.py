@@ -1,0 +1,152 @@
+"""Whole collections: Analyze beside the wire, decisions beside NumPy, training beside an SVM."""
+
+import os
+import runpy
+import threading
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.speed.servers import bare_server, reviewrank_server
+from benchmarks.speed.timing import Row, duration, median, medians, once
+from benchmarks.speed.workloads import EXAMPLES, coding_set, jittered, repeated, review_set
+from reviewrank import Costs, inputs
+from reviewrank.transport import Transport
+from reviewrank.values.analysis import Jobs
+from reviewrank_service.decisions.analysis import decide
+
+RCV1_ROWS = 780_000
+
+
+def measure(scratch):
+    rows, labels = review_set("rcv1v2_subset")
+    with reviewrank_server() as (client, _):
+        model = client.train(rows[:EXAMPLES], labels[:EXAMPLES], task="review", collection=rows)
+        scores = client.score(rows, model)
+        yield from _coding(client)
+    yield from _analyze(repeated(rows, RCV1_ROWS), model)
+    posteriors = jittered(scores.posteriors, RCV1_ROWS)
+    yield _decisions(replace(scores, posteriors=posteriors, fingerprints=None))
+    yield _ten_million(repeated(rows, 100_000), model)
+
+
+def _analyze(rows, model):
+    with reviewrank_server() as (client, peak), bare_server() as bare:
+        transport = Transport([bare], None, None, timeout=60, retry_seconds=0)
+
+        def discard():
+            transport.stream("Analyze", lambda: {"collection": {"documents": inputs.chunks(rows)}})
+
+        analyze = partial(client.analyze, rows, model)
+        ours, floor = medians(analyze, discard)
+        yield Row(
+            "Analyze of 780,000 sparse rows, one stream",
+            f"{duration(ours)}, {peak():.0f} MB",
+            f"a stream that discards them, {duration(floor)}",
+            f"{ours / floor:.2f}x its time",
+            "at most 2x",
+        )
+        large, waits = threading.Thread(target=lambda: [analyze() for _ in range(3)]), []
+        large.start()
+        while large.is_alive():
+            waits.append(once(partial(client.score, rows[:1], model)))
+            time.sleep(0.005)
+        middle, slow = map(duration, np.quantile(waits, (0.5, 0.99)))
+        yield Row("One row while that runs", f"{middle}; 99% within {slow}")
+
+
+def _decisions(scores):
+    from quapy.method.aggregative import EMQ
+
+    costs = Costs.preset("cs1")
+    errors = np.array(
+        [
+            [0, costs.produce_privileged, costs.produce_nonresponsive],
+            [costs.log_producible, 0, costs.log_nonresponsive],
+            [costs.withhold_producible, costs.withhold_privileged, 0],
+        ]
+    )
+
+    def least(r, p):
+        classes = np.stack(np.broadcast_arrays(r * (1 - p), r * p, 1 - r))
+        return (errors @ classes).min(axis=0)
+
+    def pipeline():
+        columns = zip(scores.card.training_priors, scores.posteriors.T, strict=True)
+        r, p = (
+            EMQ.EM(np.array([1 - prior, prior]), np.column_stack([1 - column, column]))[1][:, 1]
+            for prior, column in columns
+        )
+        now = least(r, p)
+        second = now - costs.review_responsive - r * least(1, p) - (1 - r) * least(0, p)
+        third = now - costs.review_privileged - p * least(r, 1) - (1 - p) * least(r, 0)
+        return np.argsort(-np.maximum(second, third))
+
+    ours, theirs = medians(lambda: decide(scores, Jobs(), plan=True, inspect=False), pipeline)
+    return Row(
+        "Priors, plan and order from 780,000 posteriors, in process",
+        duration(ours),
+        f"QuaPy's EM and NumPy MINECORE, {duration(theirs)}",
+        f"{theirs / ours:.1f}x",
+        "8x",
+    )
+
+
+def _coding(client):
+    svm_coder = runpy.run_path(
+        str(Path(os.environ["REVIEWRANK_REFERENCE"], "acceptance", "baselines.py"))
+    )["svm_coder"]
+    texts, codes = coding_set("anes_important_issues", 60)
+    examples, known, answers, truth = texts[:700], codes[:700], texts[700:2700], codes[700:2700]
+    ours, theirs = medians(
+        lambda: client.start_coding(examples, known, answers),
+        lambda: svm_coder(examples, known, answers),
+    )
+    work = "Training on 700 answers and 60 codes, then scoring 2,000"
+    yield Row(
+        work, duration(ours), f"ten-fold SVMs, {duration(theirs)}", f"{theirs / ours:.1f}x", "5x"
+    )
+
+    coding = client.start_coding(examples, known, answers)
+    waits = []
+    for _ in range(10):
+        rows = coding.next_batch(50)
+        coding.record(rows, truth[rows])
+        waits.append(once(partial(coding.next_batch, 50)))
+    yield Row(
+        "A coder's longest wait in ten batches of 50", duration(max(waits)), target="under 1 s"
+    )
+
+    texts, codes = coding_set("reuters21578", 100)
+    scores = client.score(texts[700:], client.train(texts[:700], codes[:700]))
+    small, large = (
+        median(
+            partial(client.rank_inspection, replace(scores, posteriors=table, fingerprints=None))
+        )
+        for table in (jittered(scores.posteriors, rows) for rows in (100_000, 1_000_000))
+    )
+    yield Row(
+        "Ranking 1,000,000 answers by 100 codes",
+        duration(large),
+        f"100,000 answers, {duration(small)}",
+        f"{large / small:.1f}x its time",
+        "at most 13x",
+    )
+
+
+def _ten_million(batch, model):
+    with reviewrank_server() as (client, peak):
+        small, large = (
+            median(lambda copies=copies: client.analyze(iter([batch] * copies), model), 2)
+            for copies in (10, 100)
+        )
+        return Row(
+            "Analyze of 10,000,000 sparse rows",
+            f"{duration(large)}, {peak():.0f} MB",
+            f"1,000,000 rows, {duration(small)}",
+            f"{large / small:.1f}x its time",
+            "at most 13x, 1.5 GB",
+        )
