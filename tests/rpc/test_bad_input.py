@@ -14,6 +14,7 @@ from tests.rpc.seeds import valid_requests
 from tests.synthetic import collection
 
 Code = grpc.StatusCode
+INVALID = Code.INVALID_ARGUMENT
 POSTERIORS = {"posteriors": {"values": [0.5, 0.5, 0.1, 0.1], "width": 2}}
 
 
@@ -67,7 +68,7 @@ def model(client):
 def test_bad_documents_name_their_field(address, model, documents, field, cause):
     fields = {"collection": {"model": {"content": encoded(model.content)}, "documents": documents}}
     error = refusal(wire.call, address, "Analyze", wire.request("Analyze", fields))
-    assert error.code == Code.INVALID_ARGUMENT
+    assert error.code == INVALID
     assert error.field == f"collection.documents.{field}".rstrip(".")
     assert cause in str(error)
 
@@ -75,18 +76,30 @@ def test_bad_documents_name_their_field(address, model, documents, field, cause)
 @pytest.mark.parametrize(
     ("fields", "code", "field"),
     [
-        ({}, Code.INVALID_ARGUMENT, ""),
-        ({"scores": {"posteriors": {"values": [0.5, 1.5], "width": 2}}}, Code.INVALID_ARGUMENT, ".scores.posteriors"),
-        ({"scores": {"posteriors": {"values": [0.5, "NaN"], "width": 2}}}, Code.INVALID_ARGUMENT, ".scores.posteriors"),
-        ({"scores": {"posteriors": {"width": 2**31}}}, Code.RESOURCE_EXHAUSTED, ".scores.posteriors"),
-        ({"scores": POSTERIORS, "ids": {"values": ["a", "a"]}}, Code.INVALID_ARGUMENT, ".ids"),
-        ({"scores": POSTERIORS, "ids": {"values": ["a"]}}, Code.INVALID_ARGUMENT, ".ids"),
-        ({"scores": POSTERIORS, "model": {"name": "m"}}, Code.INVALID_ARGUMENT, ""),
-        ({"documents": {}}, Code.INVALID_ARGUMENT, ".model"),
+        ({}, INVALID, ""),
+        (
+            {"scores": {"posteriors": {"values": [0.5, 1.5], "width": 2}}},
+            INVALID,
+            ".scores.posteriors",
+        ),
+        (
+            {"scores": {"posteriors": {"values": [0.5, "NaN"], "width": 2}}},
+            INVALID,
+            ".scores.posteriors",
+        ),
+        (
+            {"scores": {"posteriors": {"width": 2**31}}},
+            Code.RESOURCE_EXHAUSTED,
+            ".scores.posteriors",
+        ),
+        ({"scores": POSTERIORS, "ids": {"values": ["a", "a"]}}, INVALID, ".ids"),
+        ({"scores": POSTERIORS, "ids": {"values": ["a"]}}, INVALID, ".ids"),
+        ({"scores": POSTERIORS, "model": {"name": "m"}}, INVALID, ""),
+        ({"documents": {}}, INVALID, ".model"),
         ({"documents": {}, "model": {"name": "../../m"}}, Code.NOT_FOUND, ".model.name"),
-        ({"documents": {}, "model": {"content": encoded(b"junk")}}, Code.INVALID_ARGUMENT, ".model"),
+        ({"documents": {}, "model": {"content": encoded(b"junk")}}, INVALID, ".model"),
     ],
-)  # fmt: skip
+)
 def test_bad_collections_get_the_proper_status(address, fields, code, field):
     message = wire.request("PlanReview", {"collection": fields})
     for error in (
@@ -134,7 +147,7 @@ def test_a_failure_while_sending_is_not_taken_for_the_end_of_the_collection(clie
 
 
 def test_bytes_that_are_no_message_are_refused(address):
-    assert refusal(wire.call, address, "Score", b"\xff\xff").code == Code.INVALID_ARGUMENT
+    assert refusal(wire.call, address, "Score", b"\xff\xff").code == INVALID
 
 
 @pytest.fixture(scope="module")
