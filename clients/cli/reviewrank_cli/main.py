@@ -39,16 +39,16 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader of our output has gone.
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise  # click deals with these itself.
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
             raise click.ClickException(cause) from error
         except Exception as error:
             from reviewrank import ReviewRankError
-            from reviewrank_service.errors import InvalidInput
+            from reviewrank_service.errors import RequestError
 
-            if isinstance(error, ReviewRankError | InvalidInput):
+            if isinstance(error, ReviewRankError | RequestError):
                 raise click.ClickException(str(error)) from error
             raise
 

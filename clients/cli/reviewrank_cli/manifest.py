@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from importlib.metadata import version
 from pathlib import Path
@@ -13,10 +14,11 @@ import numpy as np
 
 from reviewrank import Manifest, TrainedModel
 from reviewrank_cli.connection import Server
-from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.cells import Columns
+from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.output import Outputs
-from reviewrank_cli.files.writers import Columns
 from reviewrank_cli.options import OUTPUT
+from reviewrank_cli.progress import note
 
 FORMAT_VERSION = 1
 # How a server was reached has no bearing on a result.
@@ -114,6 +116,24 @@ def write_record(
         service=asdict(service) | {"options": json.loads(service.options)},
     )
     outputs.stage(record_path(out)).write_text(json.dumps(asdict(record), indent=2) + "\n")
+
+
+def warn_of_dropped_answers(out: Path, reviewed: Sequence[Path]) -> None:
+    """Nothing is remembered between runs, so a file that is left out takes its answers with it."""
+    try:
+        earlier = read_record(record_path(out))
+    except (OSError, FileProblem):
+        return
+    hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
+    if dropped := [
+        name
+        for name in earlier.options.get("reviewed", ())
+        if earlier.inputs.get(name) not in hashes and (out.parent / name).resolve() not in places
+    ]:
+        note(
+            f"Warning: the last run had {listed(dropped)} as --reviewed, and this one does not. "
+            "Answers that are only there no longer count."
+        )
 
 
 def read_record(path: Path) -> Record:

@@ -63,6 +63,7 @@ def draw(
 @result_argument
 @click.argument("sample", type=INPUT_FILE, nargs=-1, required=True)
 @click.option("--out", type=OUTPUT, help="Also write the measures as a table.")
+@click.option("--report", type=OUTPUT, help="Also write them as one HTML page.")
 @click.option(
     "--confidence",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
@@ -72,7 +73,12 @@ def draw(
 )
 @connection_options
 def evaluate(
-    result: Path, sample: tuple[Path, ...], out: Path | None, confidence: float, server: Server
+    result: Path,
+    sample: tuple[Path, ...],
+    out: Path | None,
+    report: Path | None,
+    confidence: float,
+    server: Server,
 ) -> None:
     """Show what SAMPLE, once it is filled in, says of RESULT.
 
@@ -83,4 +89,4 @@ def evaluate(
     """
     from reviewrank_cli.jobs.sampling import run_evaluation
 
-    run_evaluation(result, sample, out, confidence, server)
+    run_evaluation(result, sample, out, report, confidence, server)

@@ -1,6 +1,7 @@
 """Codes in their three shapes: joined in a cell, a column a mention, a 0/1 column a code."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -8,7 +9,7 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, YES, Flags
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank_cli.files import names
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import listed, quoted
@@ -28,8 +29,9 @@ def code_name(cell: str) -> str:
 
 
 def code_key(name: str) -> str:
-    """Codes are the same whatever their letter case, spacing or leading zeros."""
-    return as_a_number_would_be(" ".join(name.casefold().split()).removesuffix(".0"))
+    """Codes are the same whatever their letter case, spacing, leading zeros or full stop."""
+    words = unicodedata.normalize("NFKC", name).casefold().split()
+    return as_a_number_would_be(" ".join(words).removesuffix(".0").removesuffix("."))
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def find_code_columns(table: Table, known: Sequence[str] = ()) -> CodeColumns:
             f"no codes were found among {table.describe()}; name them with --code-columns, as "
             "in --code-columns 'Q5_*'"
         )
-    if not all(_holds_flags(table, n) for n in columns):
+    if not _hold_flags(table, columns):
         return CodeColumns(tuple(columns))
     keys = set(map(code_key, known))
     return CodeColumns(tuple(columns), tuple(_code_of(table, n, keys) for n in columns))
@@ -71,9 +73,9 @@ def _likely_columns(table: Table, known: Sequence[str]) -> list[int]:
     keys = set(map(code_key, known))
     free = [n for n, name in enumerate(table.names) if n not in taken]
     mentions = [n for n in free if names.MENTION.fullmatch(names.plain(table.names[n]))]
-    flags = [n for n in free if _holds_flags(table, n)]
-    if any(n not in flags for n in mentions):
+    if mentions and not _hold_flags(table, mentions):
         return mentions
+    flags = [n for n in free if _hold_flags(table, [n])]
     if in_frame := [n for n in flags if code_key(_code_of(table, n, keys)) in keys]:
         return in_frame
     prefixed = [n for n in flags if table.names[n].lower().startswith(FLAG_PREFIX)]
@@ -85,8 +87,10 @@ def _likely_columns(table: Table, known: Sequence[str]) -> list[int]:
     ]
 
 
-def _holds_flags(table: Table, column: int) -> bool:
-    return all(names.yes_or_no(cell) is not None for cell in set(table.sampled(column)))
+def _hold_flags(table: Table, columns: Sequence[int]) -> bool:
+    """A stray cell among zeros and ones is an error to report, and no reason to drop a code."""
+    answers = [names.yes_or_no(cell[:20]) for n in columns for cell in table.sampled(n)]
+    return None not in answers or (NO in answers and answers.count(None) <= len(answers) / 4)
 
 
 def _code_of(table: Table, column: int, keys: set[str]) -> str:

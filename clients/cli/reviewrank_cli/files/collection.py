@@ -1,6 +1,7 @@
 """The documents or answers in a file. Ids are held in memory; large content is streamed."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -22,6 +23,8 @@ from reviewrank_cli.progress import progress
 KEPT_CHARACTERS = 64 << 20
 CHUNK_CHARACTERS = 1 << 20
 CHUNK_ROWS = 8192
+
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
 
 class Collection:
@@ -81,6 +84,10 @@ class Collection:
             raise self.problem("it has no id", ids.index(""), self.id_column)
         if names.plain(ids[-1]) in ("total", "totals", "grandtotal", "sum"):
             raise self.problem("it is a row of totals, not a document; delete it", len(ids) - 1)
+        if "E+" in "".join(ids):
+            for position in (n for n, key in enumerate(ids) if _ROUNDED.fullmatch(key)):
+                cause = f"a spreadsheet has rounded the id to {ids[position]}; keep ids in .xlsx"
+                raise self.problem(cause, position, self.id_column)
         if not repeats and len(set(ids)) < len(ids):
             repeated = [key for key, count in Counter(ids).items() if count > 1]
             again = ids.index(repeated[0], ids.index(repeated[0]) + 1)

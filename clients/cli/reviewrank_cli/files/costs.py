@@ -5,12 +5,23 @@ import tomllib
 from dataclasses import asdict, fields
 from pathlib import Path
 
+import click
+
 from reviewrank.values.costs import PRESETS, Costs
 from reviewrank_cli.files.decoding import read_text
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
 from reviewrank_cli.files.names import plain
 
 FORMAT_VERSION = 1
+
+
+def costs_named(costs: Path | str) -> Costs:
+    if isinstance(costs, Path):
+        return read_costs(costs)
+    if costs.lower() not in PRESETS:
+        cause = f"{costs} is neither a file nor one of {', '.join(PRESETS)}"
+        raise click.BadParameter(cause, param_hint="--costs")
+    return Costs.preset(costs)
 
 
 def read_costs(path: Path) -> Costs:

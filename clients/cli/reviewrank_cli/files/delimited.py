@@ -24,16 +24,42 @@ class Dialect:
     load_file: bool = False
     padded: bool = False
 
-    def split(self, lines: Iterable[str], *, strict: bool) -> Iterator[list[str]]:
+    def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        if self is CONCORDANCE:
+            return _split_concordance(lines)
         csv.field_size_limit(2**31 - 1)
-        return csv.reader(
+        rows = csv.reader(
             lines,
             delimiter=self.separator,
             quotechar=self.quote,
             quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             skipinitialspace=self.padded,
-            strict=strict,
+            strict=True,
         )
+        if self.load_file:
+            return ([cell.replace(LINE_BREAK_IN_FIELD, "\n") for cell in row] for row in rows)
+        return rows
+
+
+def _split_concordance(lines: Iterable[str]) -> Iterator[list[str]]:
+    """No text holds the separator, so a þ inside a field does no harm, doubled or not."""
+    record: list[str] = []
+    for line in lines:
+        _, separator, last = line.rstrip().rpartition("\x14")
+        if separator or not record:
+            is_open = last.startswith("þ") and not last[1:].endswith("þ")
+        else:
+            is_open = not last.endswith("þ")
+        record.append(line)
+        if not is_open:
+            fields = "".join(record).rstrip().replace(LINE_BREAK_IN_FIELD, "\n").split("\x14")
+            yield [
+                field[1:-1].replace("þþ", "þ") if field[:1] == field[-1:] == "þ" else field
+                for field in fields
+            ]
+            record = []
+    if record:
+        raise csv.Error("unexpected end of data")
 
 
 CONCORDANCE = Dialect("Concordance load file", "\x14", "þ", load_file=True)
@@ -69,11 +95,8 @@ def read_delimited(path: Path, encoding: str | None) -> Grid:
     def rows() -> Iterator[Row]:
         number = 0
         with open_text(path, encoding) as stream:
-            lines: Iterable[str] = stream
             try:
-                for number, cells in enumerate(dialect.split(lines, strict=True), 1):
-                    if dialect.load_file:
-                        cells = [cell.replace(LINE_BREAK_IN_FIELD, "\n") for cell in cells]
+                for number, cells in enumerate(dialect.split(stream), 1):
                     yield number, cells
             except csv.Error as error:
                 cause = f"a {dialect.quote} is not closed, or not doubled inside a cell ({error})"
@@ -88,7 +111,7 @@ def _fit(dialect: Dialect, sample: str) -> tuple[bool, int, bool, bool, float]:
     rows: list[list[str]] = []
     clean = True
     try:
-        rows.extend(islice(dialect.split(io.StringIO(sample, newline=""), strict=True), 2000))
+        rows.extend(islice(dialect.split(io.StringIO(sample, newline="")), 2000))
     except csv.Error as error:
         clean = "end of data" in str(error) and len(sample) == SAMPLE_CHARACTERS
     rows = [row for row in rows if any(row)]

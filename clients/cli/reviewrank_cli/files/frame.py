@@ -6,7 +6,7 @@ from pathlib import Path
 from reviewrank.values.arrays import YES
 from reviewrank.values.inspection import CodeFrame, Net
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import CodeList, code_key, code_name
+from reviewrank_cli.files.codes import CodeList, code_key, code_name, split_codes
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.table import Table
@@ -36,6 +36,7 @@ def read_frame(path: Path) -> Frame:
     codes: dict[str, str] = {}
     wording: dict[str, str] = {}
     nets: dict[str, list[str]] = {}
+    net_names: dict[str, str] = {}
     exclusive = []
     for number, cells in table.rows():
         code, words, in_nets, alone = ("" if n is None else cells[n].strip() for n in columns)
@@ -45,7 +46,8 @@ def read_frame(path: Path) -> Frame:
             raise table.problem(cause, number)
         codes[code_key(code)] = code
         wording[code] = words
-        for net in dict.fromkeys(filter(None, map(str.strip, in_nets.split(";")))):
+        spelt = (net_names.setdefault(code_key(net), net) for net in split_codes(in_nets) or ())
+        for net in dict.fromkeys(spelt):
             nets.setdefault(net, []).append(code)
         if (answer := names.yes_or_no(alone, _EXCLUSIVE)) is None:
             raise table.problem(f"exclusive is {quoted(alone)}, not yes or no", number)

@@ -11,7 +11,7 @@ from reviewrank_cli.files.grid import Column, Row
 from reviewrank_cli.files.reading import Reading
 
 MOST_TITLE_ROWS = 20
-OPEN_ENDED = "Open-Ended Response"
+OPEN_ENDED = "openendedresponse"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def find_header(path: Path, top: list[Row], reading: Reading) -> Header:
         return Header(tuple(Column(str(n + 1)) for n in range(len(top[0][1]))), 0, "no header")
     start = _header_position(path, top, reading)
     # Legacy Qualtrics names its first columns V1, V2, ... and says below what they are.
-    if start > 0 and top[start - 1][1][0].strip() == "V1":
+    if start > 0 and top[start - 1][1][0].strip().upper() == "V1":
         start -= 1
     numbers = [number for number, _ in top[start : start + 3]]
     rows = [[cell.strip() for cell in cells] for _, cells in top[start : start + 3]]
@@ -86,7 +86,7 @@ def _qualtrics(rows: list[list[str]]) -> tuple[tuple[Column, ...], int, str] | N
     if len(rows) < 2:
         return None
     height = next((n for n, row in enumerate(rows, 1) if "ImportId" in row[0][:12]), 0)
-    legacy = rows[0][0] == "V1" and names.plain(rows[1][0]) == "responseid"
+    legacy = rows[0][0].upper() == "V1" and names.plain(rows[1][0]) == "responseid"
     first = list(map(names.plain, rows[0]))
     if not height and "responseid" in first:
         ids = [row[first.index("responseid")] for row in rows[1:]]
@@ -98,7 +98,7 @@ def _qualtrics(rows: list[list[str]]) -> tuple[tuple[Column, ...], int, str] | N
     height = max(height, 2)
     columns = []
     for name, wording, import_id in zip(rows[0], rows[1], rows[height - 1], strict=True):
-        if legacy and re.fullmatch(r"V\d+", name):
+        if legacy and re.fullmatch(r"[Vv]\d+", name):
             name, wording = wording, name
         columns.append(Column(name, wording, bool(re.search(r"QID\d+_TEXT['\"]", import_id))))
     return tuple(columns), height, "Qualtrics export"
@@ -108,13 +108,14 @@ def _survey_monkey(rows: list[list[str]]) -> tuple[tuple[Column, ...], int, str]
     """A question spans several columns, and the second row says what each holds."""
     if len(rows) < 2 or names.plain(rows[0][0]) != "respondentid" or rows[1][0]:
         return None
-    if all(rows[0]) and not {OPEN_ENDED, "Response"} & set(rows[1]):
+    kinds = list(map(names.plain, rows[1]))
+    if all(rows[0]) and OPEN_ENDED not in kinds and "response" not in kinds:
         return None
     columns = []
     question = ""
-    for heading, part in zip(rows[0], rows[1], strict=True):
+    for heading, part, kind in zip(rows[0], rows[1], kinds, strict=True):
         question = heading or question
-        whole = part in ("", "Response", OPEN_ENDED)
+        whole = not part or kind in ("response", OPEN_ENDED)
         name = question if whole else f"{question} - {part}"
-        columns.append(Column(name, open_ended=part == OPEN_ENDED))
+        columns.append(Column(name, open_ended=kind == OPEN_ENDED))
     return tuple(columns), 2, "SurveyMonkey export"

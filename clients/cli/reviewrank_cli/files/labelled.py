@@ -104,6 +104,7 @@ def read_coding_examples(
         answers[uncoded] = UNKNOWN
     elif reading.empty_codes == "uncoded":
         answers[empty] = UNKNOWN
+    note(f"{path}: {len(codes.names):,} codes, from {table.describe(shape.columns, 8)}")
     return _examples(source, tuple(codes.names), answers, collection, twins)
 
 
@@ -161,5 +162,7 @@ def _examples(
     else:
         used = used[np.argsort(twins[used])]
         documents = collection.take(twins[used].tolist())
+    if documents.texts is not None and not documents.texts.utf8.strip():
+        raise source.table.problem("no labelled row has any text")
     note(f"{source.describe()}, {len(used):,} labelled")
     return Examples([source.ids[n] for n in used], documents, labels, answers[used], twins[used])

@@ -24,13 +24,11 @@ def positions_of(returned: Collection, ids: Sequence[str]) -> Integers:
         counts = Counter(shortened)
         position = {key: n for n, key in enumerate(shortened) if counts[key] == 1}
         found = [
-            position.get(key, -1) if at < 0 else at
+            position.get(key.removesuffix(".0"), -1) if at < 0 else at
             for key, at in zip(returned.ids, found, strict=True)
         ]
         if unknown := [key for key, at in zip(returned.ids, found, strict=True) if at < 0]:
             cause = f"ids are not in the collection: {listed(unknown)}"
-            if any("E+" in key for key in unknown):
-                cause += "; a spreadsheet has rounded them, which it does not do to an .xlsx file"
             raise returned.problem(cause, found.index(-1))
-        note(f"{table.path}: ids have lost their leading zeros, and were matched without them")
+        note(f"{table.path}: ids were turned into numbers (007 into 7), and are matched as such")
     return np.array(found, np.int64)

@@ -23,7 +23,7 @@ ID = _names(
     "doc id, document id, doc no, document number, respondent id, resp id",
     "beg doc, beg doc no, begin doc, beg control, beg no",
     "beg bates, begin bates, bates begin, bates start, start bates, bates, bates number, prod beg",
-    "respondent, record, record id, case id, serial, uuid, item id, answer id, identifier",
+    "respondent, resp, record, record id, case id, serial, uuid, item id, answer id, identifier",
 )
 TEXT_PATH = _names(
     "text path, text link, text file, text file path, extracted text path, ocr path, text location"
@@ -78,10 +78,11 @@ KNOWN = OF_CONTENT.union(
     *FAMILY, *PARENT, *DUPLICATES, *FILE_HASH, *FORCED, *COST_FACTOR, *WEIGHT, *CHECKED, *SUGGESTED
 ).union(LOG_DETAILS, _METADATA)
 
+_DECIMAL_ZEROS = re.compile(r"(?<=^[01])([.,]0*)?(e\+0+)?$")
 _ANSWERS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "+1", "y", "yes", "t", "true", "x", "✓", "✔"), YES),
+    **dict.fromkeys(("1", "+1", "y", "yes", "t", "true", "x", "✓", "✔"), YES),
     **dict.fromkeys(("ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "selected"), YES),
-    **dict.fromkeys(("0", "0.0", "0,0", "n", "no", "f", "false", "not selected"), NO),
+    **dict.fromkeys(("0", "n", "no", "f", "false", "not selected"), NO),
     **dict.fromkeys(("nein", "falsch", "non", "faux", "falso"), NO),
     **dict.fromkeys(("", "?", "-", "na", "n/a", "nan", "null", "unknown", "unsure"), UNKNOWN),
     **dict.fromkeys(("unreviewed", "not reviewed", "needs further review"), UNKNOWN),
@@ -90,7 +91,8 @@ _ANSWERS = {
 
 def yes_or_no(cell: str, question: tuple[frozenset[str], ...] = ()) -> int | None:
     """YES, NO, UNKNOWN, or None for another word. "Not Responsive" answers its own question."""
-    if (answer := _ANSWERS.get(cell.strip().casefold())) is not None:
+    typed = unicodedata.normalize("NFKC", cell).strip().casefold()
+    if (answer := _ANSWERS.get(_DECIMAL_ZEROS.sub("", typed).removesuffix("."))) is not None:
         return answer
     word = plain(cell)
     for name in frozenset[str]().union(*question):

@@ -25,7 +25,8 @@ def parse_numbers(cells: Sequence[str], blame: Blame, most: float = np.inf) -> F
         if with_comma and all(_THOUSANDS.fullmatch(cells[n].strip()) for n in with_comma):
             cause = "may have a decimal comma or a thousands comma; write it with a point or none"
             raise blame(f"{quoted(cells[with_comma[0]])} {cause}", with_comma[0]) from None
-    for bad in np.flatnonzero(~(np.isfinite(numbers) & (numbers >= 0) & (numbers <= most))):
+    if not (good := np.isfinite(numbers) & (numbers >= 0) & (numbers <= most)).all():
+        bad = int(good.argmin())
         allowed = "of 0 or more" if most == np.inf else f"from 0 to {most:g}"
         raise blame(f"{quoted(cells[bad])} is not a number {allowed}", bad)
     return numbers
@@ -43,37 +44,36 @@ def parse_features(
     cells: Sequence[str], blame: Blame, *, sparse: bool, first_feature: int = 0
 ) -> Documents:
     """`index:value` pairs, or a number for each feature. Sparse rows are as wide as they need."""
+
+    def parse(some: Sequence[str]) -> Documents:
+        return _sparse(some, first_feature) if sparse else _dense(some)
+
     try:
-        return _sparse(cells, first_feature) if sparse else _dense(cells)
-    except ValueError as error:
-        if len(cells) == 1:
-            raise blame(f"its features cannot be read ({str(error)[:100]})", 0) from error
-    for position, cell in enumerate(cells):
-        one = parse_features(
-            [cell],
-            lambda cause, _, at=position: blame(cause, at),  # type: ignore[misc]
-            sparse=sparse,
-            first_feature=first_feature,
-        )
-        if one.width != _values(cells[0]).size and not sparse:
-            break
-    raise blame("it has another number of features than the rows before it", position)
+        return parse(cells)
+    except ValueError:
+        # To find the row at fault, each is read again, beside the first for its width.
+        for position, cell in enumerate(cells):
+            try:
+                parse([cells[0], cell])
+            except ValueError as error:
+                raise blame(f"its features cannot be read: {error}", position) from error
+        raise
 
 
 def _values(text: str) -> Floats:
     for separator in ":;,[]":
         text = text.replace(separator, " ")
-    values = np.fromstring(text, sep=" ") if text.strip() else np.empty(0)
+    values = np.array(text.split(), np.float64)
     if not (np.abs(values) < np.finfo(np.float32).max).all():
         raise ValueError("a value is not finite")
     return values
 
 
 def _dense(cells: Sequence[str]) -> Documents:
-    rows = np.array([_values(cell) for cell in cells], np.float32)
-    if not rows.size:
-        raise ValueError("there are none")
-    return Documents(dense=rows)
+    rows = [_values(cell) for cell in cells]
+    if not all(len(row) == len(rows[0]) > 0 for row in rows):
+        raise ValueError("every row needs the same number of them")
+    return Documents(dense=np.array(rows, np.float32))
 
 
 def _sparse(cells: Sequence[str], first_feature: int) -> Documents:

@@ -14,19 +14,23 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).d
 
 
 def read_json_lines(path: Path, encoding: str | None) -> Grid:
+    """One array of objects will do too, though it is read whole."""
+
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         with open_text(path, encoding) as stream:
             for number, line in enumerate(stream, 1):
                 if line.isspace():
                     continue
+                is_array = number == 1 and line.lstrip().startswith("[")
                 try:
-                    record = _decode(line)
-                except (ValueError, RecursionError) as error:
+                    found = _decode(line + stream.read()) if is_array else [_decode(line)]
+                except (json.JSONDecodeError, RecursionError) as error:
                     cause = f"JSON Lines needs one whole object on each line ({error})"
                     raise FileProblem(path, cause, number) from error
-                if not isinstance(record, dict):
-                    raise FileProblem(path, "JSON Lines needs one object on each line", number)
-                yield number, record
+                for place, record in enumerate(found, number):
+                    if not isinstance(record, dict):
+                        raise FileProblem(path, "it is not a JSON object", place)
+                    yield place, record
 
     # A key may first appear on the last line, so all are read. Its letter case may vary too.
     keys: dict[str, Any] = {}
@@ -60,7 +64,7 @@ def read_svmlight(path: Path, encoding: str | None) -> Grid:
         with open_text(path, encoding) as stream:
             for number, line in enumerate(stream, 1):
                 content, _, comment = line.partition("#")
-                if not content.strip("\r\n") or (comment and content.isspace()):
+                if not content.strip():
                     continue
                 labels, features = [*content.split(None, 1), "", ""][:2]
                 if ":" in labels:

@@ -2,6 +2,7 @@
 
 import re
 
+from reviewrank.values.arrays import NO, YES
 from reviewrank_cli.files import names
 from reviewrank_cli.files.table import Table
 from reviewrank_cli.files.text_files import looks_like_path
@@ -21,8 +22,8 @@ def find_id(table: Table) -> int | None:
         if len(set(cells := table.sampled(column))) == len(table.sample) > 0
         and all(_SERIAL.fullmatch(cell) and not _DATE.match(cell) for cell in cells)
     ]
-    if 0 in serials and len(table.columns) > 1:
-        return 0
+    if len(table.columns) > 1 and (0 in serials or len(serials) == 1):
+        return serials[0]
     named = [n for n in serials if names.plain(table.names[n]).endswith(("id", "number", "key"))]
     if len(named) > 1:
         raise table.problem(f"{table.describe(named)} could be the id; pick with --id-column")
@@ -81,7 +82,7 @@ def _is_wordy(cells: list[str]) -> bool:
     wordy = sum(
         any(map(str.isalpha, cell[:200]))
         and not _SERIAL.fullmatch(cell[:200])
-        and names.yes_or_no(cell[:200]) is None
+        and names.yes_or_no(cell[:200]) not in (YES, NO)
         for cell in cells
     )
     return wordy > len(cells) / 2

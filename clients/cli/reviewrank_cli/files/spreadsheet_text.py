@@ -2,8 +2,9 @@
 
 import re
 
+SIGNS = "=+@＝＋－＠-"
 # A plain number or a row of dashes can do no harm.
-_FORMULA = re.compile(r"(?![+-]?[\d.]+\Z|-+\Z)(?:\s*[=+@＝＋－＠-]|[\t\r])")
+_FORMULA = re.compile(rf"(?![+-]?[\d.]+\Z|-+\Z)(?:\s*[{SIGNS}]|[\t\r])")
 
 
 def defused(cell: str) -> str:

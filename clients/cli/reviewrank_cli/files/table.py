@@ -132,10 +132,12 @@ class Table:
         found = self.named(wanted, option)
         return self.usual(tiers, option) if found is None else found
 
-    def describe(self, columns: Sequence[int] | None = None) -> str:
+    def describe(self, columns: Sequence[int] | None = None, most: int = 60) -> str:
         columns = range(len(self.columns)) if columns is None else columns
-        shown = ", ".join(f"{n + 1} {quoted(self.names[n])}" for n in columns[:60])
-        return f"the columns {shown}" + (" and more" if len(columns) > 60 else "")
+        shown = ", ".join(f"{n + 1} {quoted(self.names[n])}" for n in columns[:most])
+        return f"the column{'s' * (len(columns) > 1)} {shown}" + (
+            " and more" if len(columns) > most else ""
+        )
 
     def problem(self, cause: str, row: int | None = None) -> FileProblem:
         return FileProblem(self.path, cause, row)

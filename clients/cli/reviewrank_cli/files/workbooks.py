@@ -23,10 +23,11 @@ def read_workbook(path: Path, reading: Reading) -> Grid:
             if not wanted:
                 cause = f"it has no sheet {quoted(reading.sheet)}, only {listed(book.sheet_names)}"
                 raise FileProblem(path, cause)
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
         sheets = {
-            name: cells
-            for name in wanted
-            if (cells := book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            sheet.name: cells
+            for sheet in opened
+            if (cells := sheet.to_python(skip_empty_area=False))
         }
     except (CalamineError, ValueError) as error:
         raise FileProblem(path, f"it cannot be read as a workbook ({error})") from error

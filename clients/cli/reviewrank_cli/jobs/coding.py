@@ -25,7 +25,13 @@ from reviewrank_cli.jobs.coding_tables import CodingTables
 from reviewrank_cli.jobs.requests import Classifier, CodingFiles, Study
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train
 from reviewrank_cli.jobs.summaries import coding_summary
-from reviewrank_cli.manifest import input_paths, model_path, record_path, write_record
+from reviewrank_cli.manifest import (
+    input_paths,
+    model_path,
+    record_path,
+    warn_of_dropped_answers,
+    write_record,
+)
 from reviewrank_cli.progress import note
 
 
@@ -99,6 +105,7 @@ def run_coding(
 
     tables = CodingTables(answers, scores.card.labels, frame, result.inspection)
     coded = tables.coded(binary=wanted.binary, weights=weights)
+    warn_of_dropped_answers(wanted.out, classifier.reviewed)
     with outputs:
         write_table(outputs, wanted.out, coded)
         if wanted.frequencies:
@@ -108,6 +115,14 @@ def run_coding(
             write_table(
                 outputs, work_list, rows, for_editing=True, other_sheets=tables.help_sheets()
             )
+        if wanted.report:
+            from reviewrank_cli.report.coding import coding_page
+
+            texts = () if answers.text_column is None else tables.texts
+            page = coding_page(
+                path.name, result, job, scores.card, answers.ids, texts, frame.wording
+            )
+            outputs.stage(wanted.report).write_text(page, "utf-8", "replace")
         write_record(outputs, wanted.out, coded, result.manifest, answers.documents_sha256, trained)
     click.echo(coding_summary(result.inspection, scores.card.labels, job, wanted))
 

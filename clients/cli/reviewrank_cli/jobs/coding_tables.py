@@ -7,10 +7,10 @@ import numpy as np
 from reviewrank import Inspection
 from reviewrank.values.arrays import Floats
 from reviewrank.values.inspection import ANSWER_STATUSES
+from reviewrank_cli.files.cells import Cells, Columns, ranks, words
 from reviewrank_cli.files.codes import FLAG_PREFIX, joined_codes
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.frame import Frame
-from reviewrank_cli.files.writers import Cells, Columns, ranks, words
 
 INSTRUCTIONS = (
     "Work from the top down, and stop wherever you like.",
@@ -27,7 +27,7 @@ class CodingTables:
         self._ids, self._codes, self._frame = answers.ids, codes, frame
         self._inspection = inspection
         has_text = answers.text_column is not None
-        self._texts = list(answers.contents()) if has_text else [""] * len(answers)
+        self.texts = list(answers.contents()) if has_text else [""] * len(answers)
         self._joined = joined_codes(inspection.codes, codes)
 
     def coded(self, *, binary: bool, weights: Floats | None) -> Columns:
@@ -36,7 +36,7 @@ class CodingTables:
         blank = inspection.statuses == ANSWER_STATUSES.index("blank")
         table: dict[str, Cells] = {
             "id": ids,
-            "text": self._texts,
+            "text": self.texts,
             "codes": self._joined,
             "rank": ranks(inspection.ranking, len(ids)),
             "status": words(ANSWER_STATUSES, inspection.statuses),
@@ -82,7 +82,7 @@ class CodingTables:
         codes = [self._joined[row] for row in rows]
         return {
             "id": [self._ids[row] for row in rows],
-            "text": [self._texts[row] for row in rows],
+            "text": [self.texts[row] for row in rows],
             "codes": codes,
             "checked": [""] * len(rows),
             "suggested": codes,

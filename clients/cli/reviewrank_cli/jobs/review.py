@@ -6,14 +6,13 @@ from pathlib import Path
 import click
 import numpy as np
 
-from reviewrank import Budget, Costs, PriorOptions, Reviewer, ReviewJob, Rules, Scores
+from reviewrank import Budget, PriorOptions, Reviewer, ReviewJob, Rules, Scores
 from reviewrank.values.arrays import UNKNOWN, YES, Integers
-from reviewrank.values.costs import PRESETS
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
 from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.costs import read_costs
+from reviewrank_cli.files.costs import costs_named
 from reviewrank_cli.files.groups import duplicates_by_hash, duplicates_of, families_of
 from reviewrank_cli.files.labelled import read_review_examples
 from reviewrank_cli.files.output import Outputs
@@ -26,7 +25,13 @@ from reviewrank_cli.jobs import review_tables
 from reviewrank_cli.jobs.requests import Classifier, Policy, ReviewFiles
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train
 from reviewrank_cli.jobs.summaries import review_summary
-from reviewrank_cli.manifest import input_paths, model_path, record_path, write_record
+from reviewrank_cli.manifest import (
+    input_paths,
+    model_path,
+    record_path,
+    warn_of_dropped_answers,
+    write_record,
+)
 from reviewrank_cli.progress import note
 
 
@@ -79,7 +84,7 @@ def run_review(
     for table_path in tables:
         check_table_path(table_path)
     refuse_to_lose_work(wanted.queue)
-    costs = _costs(policy.costs)
+    costs = costs_named(policy.costs)
 
     table = Table(path, reading)
     metadata = Metadata.of(table, policy)
@@ -110,6 +115,7 @@ def run_review(
         result = client.plan_review(scores, job, priors=PriorOptions(classifier.adjust))
 
     plan = review_tables.plan_table(collection, scores, job, result)
+    warn_of_dropped_answers(wanted.out, classifier.reviewed)
     with outputs:
         write_table(outputs, wanted.out, plan)
         if wanted.queue:
@@ -120,19 +126,15 @@ def run_review(
         if wanted.privilege_log:
             log = review_tables.privilege_log_table(collection, plan)
             write_table(outputs, wanted.privilege_log, log, for_editing=True)
+        if wanted.report:
+            from reviewrank_cli.report.review import review_page
+
+            page = review_page(path.name, result, job, scores.card, collection.ids)
+            outputs.stage(wanted.report).write_text(page, "utf-8", "replace")
         write_record(
             outputs, wanted.out, plan, result.manifest, collection.documents_sha256, trained
         )
     click.echo(review_summary(result.plan, job, wanted))
-
-
-def _costs(costs: Path | str) -> Costs:
-    if isinstance(costs, Path):
-        return read_costs(costs)
-    if costs.lower() not in PRESETS:
-        cause = f"{costs} is neither a file nor one of {', '.join(PRESETS)}"
-        raise click.BadParameter(cause, param_hint="--costs")
-    return Costs.preset(costs)
 
 
 def _own_posteriors(table: Table) -> dict[str, int]:

@@ -3,18 +3,18 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 import numpy as np
 
-from reviewrank import Client, SampleDesign, SampleEvidence, SampleReview
-from reviewrank.values.arrays import NO, UNKNOWN, Flags, Integers
+from reviewrank import Client, SampleDesign, SampleReview
+from reviewrank.values.arrays import NO, UNKNOWN, Integers
 from reviewrank.values.review import DECISIONS, PENDING, PRODUCE
-from reviewrank.values.sampling import Estimate
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
+from reviewrank_cli.files.cells import Cells
 from reviewrank_cli.files.codes import CodeColumns, CodeList, written_codes
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
@@ -22,7 +22,7 @@ from reviewrank_cli.files.output import Outputs
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.reviewed import read_inspections, read_reviews, refuse_to_lose_work
 from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import Cells, write_table
+from reviewrank_cli.files.writers import write_table
 from reviewrank_cli.progress import note
 
 REVIEW_MEASURES = {
@@ -138,70 +138,83 @@ def _assigned(result: Result) -> tuple[CodeList, list[list[int]]]:
 
 
 def run_evaluation(
-    path: Path, samples: Sequence[Path], out: Path | None, confidence: float, server: Server
+    path: Path,
+    samples: Sequence[Path],
+    out: Path | None,
+    report: Path | None,
+    confidence: float,
+    server: Server,
 ) -> None:
     outputs = Outputs([path, *samples])
-    outputs.check(out)
+    outputs.check(out, report)
     result = Result(path)
     design = Design.stamped_on(samples[0], result)
-    ids = result.rows.ids
-
-    def require(answered: Flags, what: str) -> None:
-        # Those left out could be the hard ones, so a part of a sample is no random sample.
-        if missing := [ids[row] for row in rows[~answered]]:
-            raise FileProblem(samples[0], f"every row needs {what}; {listed(missing)} have none")
-
+    codes: Sequence[str] = ()
     with server.connect() as client:
         rows = design.draw(client, result)
         if result.codes is None:
-            responsive, privileged = read_reviews(samples, Reading(), ids)[rows].T
-            require(responsive != UNKNOWN, "an answer under `responsive`")
-            # Reviewers code privilege on responsive documents only.
-            privileged = np.where((responsive == NO) & (privileged == UNKNOWN), NO, privileged)
-            produced = result.strata[rows] == PRODUCE
-            require((privileged != UNKNOWN) | ~produced, "an answer under `privileged`")
-            review = SampleReview(
-                result.strata, rows, responsive, privileged, confidence=confidence
-            )
-            evidence = client.evaluate_sample(review)
-            measures = _measures(evidence, REVIEW_MEASURES)
+            review = _reviewed_sample(result, rows, samples)
         else:
-            codes, assigned = _assigned(result)
-            correct = read_inspections(samples, Reading(), ids, codes, blind=True)
-            require(np.isin(rows, list(correct)), "codes, or an x under `checked`")
-            review = SampleReview(
-                result.strata,
-                rows,
-                assigned_codes=codes.flags([assigned[row] for row in rows.tolist()]),
-                correct_codes=codes.flags([correct[row] for row in rows.tolist()]),
-                confidence=confidence,
-            )
-            evidence = client.evaluate_sample(review)
-            measures = _measures(evidence, CODING_MEASURES)
+            review, codes = _audited_sample(result, rows, samples)
+        evidence = client.evaluate_sample(replace(review, confidence=confidence))
 
-    shown = list(measures)
-    if result.codes is not None:
-        by_code = zip(codes.names, evidence.code_f1, strict=True)
-        measures += [(f"f1 of {code}", estimate, "") for code, estimate in by_code]
-    if out:
-        table: dict[str, Cells] = {"measure": [name for name, _, _ in measures]}
-        for part in ("value", "lower", "upper"):
-            table[part] = np.array([getattr(estimate, part) for _, estimate, _ in measures])
-        table["confidence"] = np.full(len(measures), confidence)
-        table["sample"] = [design.stamp(result)] * len(measures)
-        with outputs:
+    meanings = REVIEW_MEASURES if result.codes is None else CODING_MEASURES
+    measures = {name: found for name in meanings if (found := getattr(evidence, name))}
+    with outputs:
+        if out:
+            by_code = zip((f"f1 of {code}" for code in codes), evidence.code_f1, strict=True)
+            every = measures | dict(by_code)
+            table: dict[str, Cells] = {"measure": list(every)}
+            for part in ("value", "lower", "upper"):
+                table[part] = np.array([getattr(estimate, part) for estimate in every.values()])
+            table["confidence"] = np.full(len(every), confidence)
+            table["sample"] = [design.stamp(result)] * len(every)
             write_table(outputs, out, table)
-    click.echo(f"From a random sample of {len(rows):,} alone, with {confidence:.4g} confidence:")
-    for name, estimate, meaning in shown:
-        interval = f"({estimate.lower:.1%} to {estimate.upper:.1%})"
-        click.echo(f"  {name.replace('_', ' '):17}{estimate.value:>7.1%} {interval:20}{meaning}")
+        if report:
+            from reviewrank_cli.report.sample import sample_page
+
+            page = sample_page(path.name, evidence, design.seed, codes)
+            outputs.stage(report).write_text(page, "utf-8", "replace")
+    click.echo(
+        f"From a random sample of {len(rows):,} alone, with {100 * confidence:g}% intervals:"
+    )
+    for name, found in measures.items():
+        interval = f"({found.lower:.1%} to {found.upper:.1%})"
+        click.echo(
+            f"  {name.replace('_', ' '):17}{found.value:>7.1%} {interval:20}{meanings[name]}"
+        )
 
 
-def _measures(
-    evidence: SampleEvidence, meanings: dict[str, str]
-) -> list[tuple[str, Estimate, str]]:
-    return [
-        (name, estimate, meaning)
-        for name, meaning in meanings.items()
-        if (estimate := getattr(evidence, name)) is not None
-    ]
+def _reviewed_sample(result: Result, rows: Integers, samples: Sequence[Path]) -> SampleReview:
+    responsive, privileged = read_reviews(samples, Reading(), result.rows.ids)[rows].T
+    _refuse_gaps(result, rows[responsive == UNKNOWN], samples, "an answer under `responsive`")
+    # Reviewers code privilege on responsive documents only.
+    privileged = np.where((responsive == NO) & (privileged == UNKNOWN), NO, privileged)
+    unanswered = rows[(privileged == UNKNOWN) & (result.strata[rows] == PRODUCE)]
+    _refuse_gaps(result, unanswered, samples, "an answer under `privileged`")
+    return SampleReview(result.strata, rows, responsive, privileged)
+
+
+def _audited_sample(
+    result: Result, rows: Integers, samples: Sequence[Path]
+) -> tuple[SampleReview, list[str]]:
+    codes, assigned = _assigned(result)
+    correct = read_inspections(samples, Reading(), result.rows.ids, codes, blind=True)
+    unanswered = rows[~np.isin(rows, list(correct))]
+    _refuse_gaps(result, unanswered, samples, "codes, or an x under `checked`")
+    review = SampleReview(
+        result.strata,
+        rows,
+        assigned_codes=codes.flags([assigned[row] for row in rows.tolist()]),
+        correct_codes=codes.flags([correct[row] for row in rows.tolist()]),
+    )
+    return review, codes.names
+
+
+def _refuse_gaps(result: Result, unanswered: Integers, samples: Sequence[Path], need: str) -> None:
+    """Those left out could be the hard ones, so part of a sample is no random sample."""
+    if len(unanswered):
+        ids = [result.rows.ids[row] for row in unanswered]
+        raise FileProblem(
+            samples[0], f"the whole sample must be answered: {listed(ids)} need {need}"
+        )

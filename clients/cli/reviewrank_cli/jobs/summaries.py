@@ -67,13 +67,15 @@ def coding_summary(
     depth, left = inspection.depth_for_target, len(inspection.ranking)
     if depth:
         lines.append(f"Inspecting {depth:,} of {left:,} distinct answers should reach the target.")
+    elif depth is None and job.target is not None:
+        lines.append("The target cannot be promised: identical answers were coded differently.")
     elif job.target is None and left:
         tenth = -(-left // 10)
         lines.append(
             f"Inspecting the first {tenth:,} of {left:,} distinct answers should raise it to "
             f"{inspection.accuracy_by_depth[tenth - 1]:.2f}."
         )
-    if weak := [codes[n] for n in np.flatnonzero(inspection.low_support)]:
+    if weak := [codes[n] for n in np.flatnonzero(inspection.low_support).tolist()]:
         lines.append(f"Codes with too few examples to rely on: {listed(weak, 5)}.")
     if depth == 0 or not left:
         reached = "The target is reached" if depth == 0 else "Nothing is left to inspect"
