@@ -10,13 +10,13 @@ from reviewrank import Client, Costs, InspectionJob, inputs
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
+from reviewrank_cli.files.costs import costs_named
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.labelled import Examples, read_coding_examples, read_review_examples
 from reviewrank_cli.files.output import Outputs
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.table import Table
 from reviewrank_cli.files.writers import check_table_path, write_table
-from reviewrank_cli.jobs.review import _costs
 from reviewrank_cli.progress import note, progress
 from reviewrank_cli.report.page import Part, page
 from reviewrank_cli.report.simulation import costs_part, error_reduction_part
@@ -48,7 +48,7 @@ def run_simulation(path: Path, setup: Setup, reading: Reading, server: Server) -
     outputs = Outputs([path, setup.costs if isinstance(setup.costs, Path) else None])
     outputs.check(setup.out, setup.report)
     check_table_path(setup.out)
-    costs = _costs(setup.costs)
+    costs = costs_named(setup.costs)
     is_review = setup.job == "review" if setup.job else _has_review_labels(path, reading)
     if is_review:
         if server.encoder:
