@@ -87,6 +87,7 @@ def check_promises(job, current, answers, head_start):
         assert (current.reasons[~final] == OVER_BUDGET).any() and budget != Budget()
 
 
+# In the last three, a family's deciding member has a duplicate that another family pulls in.
 @pytest.mark.parametrize("seed", [*range(300), 750, 953, 2166])
 def test_promises_hold_in_every_round_and_the_review_ends(seed):
     random = np.random.default_rng(seed)

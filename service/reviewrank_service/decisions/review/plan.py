@@ -75,13 +75,11 @@ def plan_review(scores: Scores, job: ReviewJob) -> ReviewPlan:
     queue = np.flatnonzero(verdicts.next_reviews != NO_REVIEW).astype(np.int32)
     queue = queue[best_first(verdicts.savings[queue])]
     batch, question = _next_batch(queue, verdicts.next_reviews, job)
-    own = verdicts.own_classes
+    curve = budget_curve(matter, solution.terms, spent, done) if job.budget_curve else None
     return ReviewPlan(
         decisions=verdicts.decisions,
         provisional=verdicts.classes,
-        own_decisions=verdicts.decisions
-        if own is None
-        else np.where(own < 0, verdicts.decisions, own),
+        own_decisions=_own_decisions(verdicts),
         reasons=verdicts.reasons,
         next_reviews=verdicts.next_reviews,
         risks=verdicts.risks,
@@ -107,10 +105,13 @@ def plan_review(scores: Scores, job: ReviewJob) -> ReviewPlan:
             privilege_due=_count(verdicts.next_reviews, PRIVILEGED),
         ),
         rule_costs=tuple(rule_costs),
-        budget_curve=budget_curve(matter, solution.terms, spent, done)
-        if job.budget_curve
-        else None,
+        budget_curve=curve,
     )
+
+
+def _own_decisions(verdicts: Verdicts) -> Integers:
+    own = verdicts.own_classes
+    return verdicts.decisions if own is None else np.where(own < 0, verdicts.decisions, own)
 
 
 def _count(column: Integers, value: int) -> int:

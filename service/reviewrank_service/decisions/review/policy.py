@@ -154,6 +154,22 @@ def _knowing(prior: _Belief, responsive: int, privileged: int, terms: Terms) -> 
 
 
 @inner
+def _pulled_in(belief: _Belief, forced: bool) -> _Belief:
+    """As good as responsive, so that only a forced review still asks whether it is."""
+    return _Belief(
+        responsive=1.0,
+        nonresponsive=0.0,
+        privileged=belief.privileged,
+        unprivileged=belief.unprivileged,
+        may_ask_responsive=belief.may_ask_responsive and forced,
+        may_ask_privileged=belief.may_ask_privileged,
+        may_withhold=False,
+        may_produce=belief.may_produce,
+        guarded=True,
+    )
+
+
+@inner
 def _risks(belief: _Belief, terms: Terms) -> tuple[float, float, float]:
     """The expected cost of producing, logging and withholding."""
     producible = belief.responsive * belief.unprivileged
@@ -336,8 +352,7 @@ def decide(
         if max(answers) != UNKNOWN:
             belief = _knowing(prior, answers[0], answers[1], terms)
         if mark & PULLED_IN:
-            unasked = belief.may_ask_responsive and forced
-            belief = _Belief(1.0, 0.0, *belief[2:4], unasked, belief[5], False, *belief[7:])
+            belief = _pulled_in(belief, forced)
 
         best, outcome = _classify(belief, terms)
         risks[row, PRODUCE], risks[row, LOG], risks[row, WITHHOLD] = _risks(belief, terms)
