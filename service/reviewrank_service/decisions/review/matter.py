@@ -104,7 +104,7 @@ def decide_each(
     classes, decisions, steps, reasons = np.empty((4, rows), np.int8)
     risks, savings = np.empty((rows, 3), real), np.empty(rows, real)
     table = np.empty((rows if prospects else 0, 3))
-    written = classes, decisions, steps, reasons, risks, savings, table
+    written: list[Any] = [classes, decisions, steps, reasons, risks, savings, table]
     fixed = _codes(fixed_steps)
 
     def decide(block: slice) -> tuple[float, ...]:
