@@ -58,7 +58,7 @@ def _lazily_compiled(function: Function, fastmath: bool | set[str]) -> Function:
         with _compiling:
             try:
                 return numba.njit(_signatures(function), cache=True, **options)(function)
-            except RuntimeError:  # Numba found no writable folder for its cache.
+            except (RuntimeError, OSError):  # Numba cannot write to any folder for its cache.
                 return numba.njit(_signatures(function), **options)(function)
 
     @functools.wraps(function)

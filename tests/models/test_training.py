@@ -33,7 +33,7 @@ def test_a_code_on_no_example_or_on_all_fails_nothing(client, method):
 
 @pytest.mark.parametrize("method", ["best", "paper"])
 @pytest.mark.parametrize("task", ["review", "coding"])
-@pytest.mark.parametrize("examples", [["one"], ["", ""], ["same", "same", "?"], np.zeros((3, 2))])
+@pytest.mark.parametrize("examples", [["one"], ["", "a"], ["same", "same", "?"], np.zeros((3, 2))])
 def test_next_to_no_examples_still_give_probabilities(client, examples, task, method):
     labels = np.eye(3, 2)[: len(examples)]
     model = client.train(examples, labels, task=task, method=method)
@@ -58,6 +58,8 @@ def test_one_code_an_example_makes_an_exclusive_model(client):
     examples, labels = collection("text", 100)
     single = np.column_stack([labels[:, 0], ~labels[:, 0]])
     assert client.train(examples, single).card.exclusive
+    with_blank = client.train([*examples, " "], [*single, [False, False]]).card
+    assert (with_blank.exclusive, with_blank.examples) == (True, (100, 100))
     assert not client.train(examples, single, exclusive=False).card.exclusive
     assert not client.train(examples, labels).card.exclusive
 

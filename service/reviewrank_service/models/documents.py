@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from reviewrank.packing import check_lengths
 from reviewrank.values.arrays import Floats
 from reviewrank.values.documents import Documents, SparseRows, Strings
-from reviewrank.values.models import BLANK, REVIEW_LABELS, UNIQUE, ModelCard
+from reviewrank.values.models import BLANK, UNIQUE
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.characters import folded
@@ -43,14 +43,13 @@ def checked_documents(
     return Documents(dense=values)
 
 
-def fingerprints(documents: Documents, card: ModelCard) -> NDArray[np.int64]:
-    """Duplicate documents are equal to the letter; repeated answers, but for case and spacing."""
+def fingerprints(documents: Documents, exact: bool) -> NDArray[np.int64]:
+    """Duplicate documents are `exact` copies. Repeated answers may differ in case and spacing."""
     rows = documents.rows
     if isinstance(rows, SparseRows):
         return np.where(rows.row_lengths == 0, BLANK, UNIQUE)
     if not isinstance(rows, Strings):
         return np.full(len(rows), UNIQUE, np.int64)
-    exact = card.labels == REVIEW_LABELS
 
     def fingerprint(encoded: bytes) -> int:
         if not (content := encoded.decode().strip(_NO_CONTENT)):

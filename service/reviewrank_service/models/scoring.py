@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewrank.values.documents import Documents, SparseRows, Strings
-from reviewrank.values.models import ModelCard, Scores
+from reviewrank.values.models import REVIEW_LABELS, ModelCard, Scores
 from reviewrank_service.cards import checked_card
 from reviewrank_service.errors import InvalidInput, Unsupported
 from reviewrank_service.limits import Limits
@@ -65,7 +65,7 @@ class ServedModel:
         fits = posteriors.shape == (len(documents), len(card.labels))
         if not (fits and posteriors.min() >= 0 and posteriors.max() <= 1):
             raise InvalidInput(FIELD, "the model does not give a probability for each label")
-        return Scores(posteriors, card, fingerprints(documents, card))
+        return Scores(posteriors, card, fingerprints(documents, card.labels == REVIEW_LABELS))
 
     def _posteriors(self, block: Documents) -> NDArray[np.float32]:
         return self.scorer.posteriors(in_form(block, self.card.input), self.encoder)

@@ -7,13 +7,13 @@ import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Integers
 from reviewrank.values.documents import Documents
-from reviewrank.values.models import REVIEW_LABELS
+from reviewrank.values.models import BLANK, REVIEW_LABELS
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.cards import checked_labels
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.coding_learner import train_coding
-from reviewrank_service.models.documents import checked_documents
+from reviewrank_service.models.documents import checked_documents, fingerprints
 from reviewrank_service.models.model import Encoder, Model
 from reviewrank_service.models.paper_learner import train_paper
 from reviewrank_service.models.review_learner import train_review
@@ -71,8 +71,10 @@ def _checked(job: TrainingJob, limits: Limits) -> TrainingJob:
     limits.check_table(size + len(job.background or ()), answers.shape[1], "job.answers")
     if (wrong := ~np.isin(answers, (YES, NO, UNKNOWN))).any():
         raise InvalidInput("job.answers", f"row {np.argwhere(wrong)[0, 0]} is not 1, 0 or -1")
+    # A blank teaches nothing, and stays out of the priors.
+    answers = np.where(fingerprints(examples, exact=True)[:, None] == BLANK, UNKNOWN, answers)
     if (answers == UNKNOWN).all():
-        raise InvalidInput("job.answers", "no example has a known label")
+        raise InvalidInput("job.answers", "no example has both content and a known label")
     picked = np.zeros(size, bool) if job.picked is None else job.picked
     if picked.shape != (size,):
         raise InvalidInput("job.picked", f"there are {picked.size:,} values for {size:,} examples")
