@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
 from reviewrank.values.documents import Documents
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import BLANK, UNIQUE, ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
-from reviewrank_service.errors import InvalidInput
 from reviewrank_service.models.coding.calibrator import Calibrator
 from reviewrank_service.models.coding.ridge import Validation
 from reviewrank_service.models.coding.scorer import FrameScorer, vectors_of
@@ -26,7 +25,7 @@ def train_coding(job: TrainingJob, encoder: Encoder | None) -> Model:
     identities = fingerprints(job.examples, ModelCard())
     answers = np.where((identities == BLANK)[:, None], UNKNOWN, job.answers)
     picked = np.zeros(len(answers), bool) if job.picked is None else job.picked
-    exclusive = _is_exclusive(answers, picked, job.exclusive)
+    exclusive = bool(job.exclusive)
     if exclusive:
         answers[(answers == UNKNOWN) & (answers == YES).any(axis=1, keepdims=True)] = NO
     scorer, rows, posteriors = _fit(job.examples, answers, exclusive, encoder)
@@ -69,18 +68,6 @@ def _fit(
         calibrator, held_out = Calibrator.fit(readings, taught, validation.rows)
     scorer = FrameScorer(learnt, _rates(answers), exclusive, calibrator, terms, vectors)
     return scorer, validation.rows, scorer.completed(held_out)
-
-
-def _is_exclusive(answers: Integers, picked: Flags, stated: bool | None) -> bool:
-    given = (answers == YES).sum(axis=1)
-    if stated and given.max() > 1:
-        cause = f"row {given.argmax()} has {given.max()} codes, but the question allows one"
-        raise InvalidInput("job.answers", cause)
-    if stated is not None:
-        return stated
-    # A picked answer that fits no code is no reason to give others several.
-    telling = given[(answers != UNKNOWN).all(axis=1) & ~picked]
-    return bool(answers.shape[1] > 1 and len(telling) and telling.min() == given.max() == 1)
 
 
 def _rates(answers: Integers) -> NDArray[np.float32]:

@@ -68,12 +68,16 @@ class OnnxEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Texts are spread over the cores instead.
         self.name = name
-        self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-        self._inputs = [given.name for given in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
-        self._width = len(self._vector("ready"))
+        try:
+            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+            self._inputs = [given.name for given in self._session.get_inputs()]
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(MOST_TOKENS)
+            (self._width,) = self._vector("ready").shape
+        except Exception as error:  # Neither library has a narrower class of error.
+            cause = f"{network} with {tokenizer.name} does not give token vectors: {error}"
+            raise InvalidInput("encoder", cause) from error
         self._cache: OrderedDict[bytes, NDArray[np.float32]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -101,5 +105,5 @@ class OnnxEncoder:
             "token_type_ids": np.zeros_like(tokens),
         }
         states = self._session.run(None, {name: offered[name] for name in self._inputs})[0]
-        mean = states[0].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+        total = states[0].sum(axis=0, dtype=np.float32)
+        return np.asarray(total / (np.linalg.norm(total) or 1), np.float32)

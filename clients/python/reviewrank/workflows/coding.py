@@ -12,7 +12,7 @@ from reviewrank.inputs import DocumentsLike
 from reviewrank.values.analysis import RankedInspection
 from reviewrank.values.arrays import UNKNOWN, YES, Flags, Integers
 from reviewrank.values.inspection import InspectionJob
-from reviewrank.values.models import TrainedModel
+from reviewrank.values.models import Scores, TrainedModel
 from reviewrank.values.priors import PriorOptions
 from reviewrank.workflows.learner import Learner
 
@@ -88,3 +88,8 @@ class Coding:
     def model(self) -> TrainedModel:
         """The model behind the latest result."""
         return self._learner.model
+
+    @property
+    def scores(self) -> Scores:
+        """That model's posteriors for the answers."""
+        return self._learner.scores

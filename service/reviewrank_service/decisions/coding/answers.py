@@ -41,7 +41,7 @@ class Answers:
         if not len(rows):
             return cls(statuses, representatives, copies, rows, codes)
 
-        # Each inspected answer keeps its own codes. Its copies follow the latest inspection.
+        # Each inspected answer keeps its own codes. Its copies follow the last one in the list.
         sources = np.full(count, -1, np.int32)
         np.maximum.at(sources, representatives[rows], np.arange(len(rows), dtype=np.int32))
         sources = sources[representatives]

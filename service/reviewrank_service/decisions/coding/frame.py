@@ -11,11 +11,13 @@ from reviewrank.values.priors import Priors
 from reviewrank_service.compiled import Read, Read2, Write, kernel
 from reviewrank_service.decisions.coding.answers import AUTOMATIC, NO_ANSWER, Answers
 from reviewrank_service.decisions.columns import check_column
-from reviewrank_service.errors import InvalidInput
+from reviewrank_service.errors import InvalidInput, LimitExceeded
 from reviewrank_service.parallel import map_blocks
 
 # A code with fewer examples than this is marked as having low support.
 ENOUGH_EXAMPLES = 5
+MOST_NETS = 1000
+_HEAVIEST = 1e12
 
 
 def exclusive_codes(frame: CodeFrame, labels: tuple[str, ...]) -> Flags:
@@ -33,7 +35,7 @@ def frequency_table(
 ) -> FrequencyTable:
     labels, nets = scores.card.labels, job.frame.nets
     if job.weights is not None:
-        check_column("inspection.weights", job.weights, len(codes), 0)
+        check_column("inspection.weights", job.weights, len(codes), 0, _HEAVIEST)
 
     def weights(rows: slice) -> Floats:
         answered = (answers.statuses[rows] != NO_ANSWER).astype(float)
@@ -65,8 +67,10 @@ def frequency_table(
         return [given, estimate, max(estimate - below, lower.max()), min(estimate + above, base)]
 
     field = "inspection.frame.nets"
+    if len(nets) > MOST_NETS:
+        raise LimitExceeded(field, f"there are {len(nets):,} nets, and the limit is {MOST_NETS:,}")
     if empty := [net.name for net in nets if not net.codes]:
-        raise InvalidInput(field, f"the net {empty[0]!r} has no codes")
+        raise InvalidInput(field, f"the net {empty[0][:100]!r} has no codes")
     by_net = [count_net(_columns(net.codes, labels, field)) for net in nets]
     names = labels + tuple(net.name for net in nets)
     return FrequencyTable(names, float(base), *np.column_stack([by_code, *by_net]))
@@ -74,7 +78,7 @@ def frequency_table(
 
 def _columns(codes: Sequence[str], labels: tuple[str, ...], field: str) -> Integers:
     if unknown := [code for code in codes if code not in labels]:
-        raise InvalidInput(field, f"{unknown[0]!r} is not one of the codes")
+        raise InvalidInput(field, f"{unknown[0][:100]!r} is not one of the codes")
     return np.array(sorted({labels.index(code) for code in codes}), np.int64)
 
 

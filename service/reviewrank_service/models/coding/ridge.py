@@ -11,11 +11,11 @@ from reviewrank_service.parallel import map_parallel, stop_if_abandoned
 # The exact solver inverts a matrix of examples by examples, so it is kept to this many.
 MOST_EXACT_EXAMPLES = 4000
 # Past that, calibration gets about this many held-out examples, a fifth of all at a time.
-_HELD_OUT_EXAMPLES, _FOLDS = 8000, 5
+_HELD_OUT_EXAMPLES, _FOLDS = 5000, 5
 # The value of the constant feature, whose weight is the bias.
 _CONSTANT = 0.3
 _CODES_AT_ONCE = 32
-_TOLERANCE, _MOST_STEPS = 2e-3, 40
+_TOLERANCE, _MOST_STEPS = 2e-3, 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +98,14 @@ def _solve_by_steps(
     features: Any, answers: Integers, penalty: float, folds: tuple[Integers, ...]
 ) -> tuple[Floats, Floats, Floats]:
     """Conjugate gradients, in time and memory that follow the size of `features`."""
+    from scipy.sparse import diags
     from scipy.sparse.linalg import LinearOperator, cg
 
     shape = features.shape[1] + 1, answers.shape[1]
+    # Common features would otherwise take up most of the steps (Jacobi's preconditioner).
+    squares = (features**2 if isinstance(features, np.ndarray) else features.power(2)).sum(axis=0)
+    squares = np.append(np.asarray(squares), _CONSTANT**2 * len(answers))
+    scaling = diags(np.repeat(1 / (squares + 5 * penalty), shape[1]), dtype=np.float32)
 
     def scores(rows: Any, weights: Floats) -> Any:
         return rows @ weights[:-1] + _CONSTANT * weights[-1]
@@ -115,8 +120,8 @@ def _solve_by_steps(
 
         goal = gradient((used & (answers == YES)).astype(np.float32))
         system = LinearOperator((len(goal), len(goal)), curvature, dtype=np.float32)
-        weights: Floats = cg(system, goal, start, rtol=_TOLERANCE, maxiter=_MOST_STEPS)[0]
-        return weights
+        solved = cg(system, goal, start, M=scaling, rtol=_TOLERANCE, maxiter=_MOST_STEPS)
+        return np.asarray(solved[0])
 
     held_out = []
     for fold in folds:
