@@ -45,7 +45,14 @@ def _split_concordance(lines: Iterable[str]) -> Iterator[list[str]]:
     """No text holds the separator, so a þ inside a field does no harm, doubled or not."""
     record: list[str] = []
     for line in lines:
-        _, separator, last = line.rstrip().rpartition("\x14")
+        whole = line.rstrip()
+        # Nearly every line is one record, with no þ but those around its fields.
+        if not record and whole[:1] == whole[-1:] == "þ":
+            fields = whole[1:-1].replace(LINE_BREAK_IN_FIELD, "\n").split("þ\x14þ")
+            if whole.count("þ") == 2 * len(fields) == 2 * whole.count("\x14") + 2:
+                yield fields
+                continue
+        _, separator, last = whole.rpartition("\x14")
         if separator or not record:
             is_open = last.startswith("þ") and not last[1:].endswith("þ")
         else:
