@@ -76,17 +76,17 @@ def show_coding(answers: Sequence[Answer], analysis: Analysis, job: InspectionJo
 
     def in_doubt(posteriors: Floats) -> str:
         code = int(np.abs(posteriors - 0.5).argmin())
-        return f"{FRAME[code].label} {percent(posteriors[code])}"
+        return f"{FRAME[code].code} {FRAME[code].label}, {percent(posteriors[code])}"
 
     _result(
         "4. Ranked inspection list: the answers whose checking raises accuracy most",
-        ("rank", "answer", "times", "codes given", "most in doubt"),
+        ("rank", "answer", "times", "codes", "most in doubt"),
         [
             (
                 str(rank),
                 _cut(answers[row].text),
                 str(np.count_nonzero(inspection.representatives == row)),
-                ", ".join(FRAME[n].label for n in inspection.codes[row].nonzero()[0]) or "none",
+                ";".join(FRAME[n].code for n in inspection.codes[row].nonzero()[0]) or "none",
                 in_doubt(analysis.scores.posteriors[row]),
             )
             for rank, row in enumerate(inspection.ranking[:_SHOWN].tolist(), 1)
@@ -109,4 +109,4 @@ def _result(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], si
 
 
 def _cut(text: str) -> str:
-    return shorten(text, 44, placeholder="...") or "(no text)"
+    return shorten(text, 40, placeholder="...") or "(no text)"

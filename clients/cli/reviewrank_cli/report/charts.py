@@ -10,7 +10,7 @@ import numpy as np
 from reviewrank.values.arrays import Floats
 
 WIDTH, HEIGHT = 800, 300
-LEFT, RIGHT, TOP, BOTTOM = 70, WIDTH - 24, 26, HEIGHT - 46
+LEFT, RIGHT, TOP, BOTTOM = 70, WIDTH - 44, 32, HEIGHT - 46
 _MOST_POINTS = 200
 
 
@@ -18,19 +18,20 @@ _MOST_POINTS = 200
 class Axis:
     title: str
     ticks: list[float]
+    end: float
     written: Callable[[float], str]
 
     @classmethod
     def over(cls, title: str, low: float, high: float, written: Callable[[float], str]) -> Self:
-        """About five round ticks that take in the range."""
+        """About five round ticks, from `low` or below it."""
         span = high - low if high > low else 1.0
         unit = 10 ** math.floor(math.log10(span / 6))
         step = next(unit * times for times in (1, 2, 5, 10) if span <= 6 * unit * times)
-        first, last = math.floor(low / step + 1e-6), math.ceil((low + span) / step - 1e-6)
-        return cls(title, [step * place for place in range(first, last + 1)], written)
+        first, last = math.floor(low / step + 1e-6), math.floor((low + span) / step + 1e-6)
+        return cls(title, [step * place for place in range(first, last + 1)], low + span, written)
 
     def share(self, value: float) -> float:
-        return min(max((value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 0), 1)
+        return min(max((value - self.ticks[0]) / (self.end - self.ticks[0]), 0), 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,7 @@ def review_part(result: PlannedReview, job: ReviewJob, card: ModelCard, ids: Seq
         "The model's estimates",
         documents=len(plan.decisions),
         counts=plan.counts,
+        waiting=plan.counts.pending - len(plan.queue),
         totals=plan.totals,
         rule_costs=plan.rule_costs,
         first=first,
@@ -54,7 +55,7 @@ def _budget_chart(plan: ReviewPlan) -> Chart | None:
     here = Mark("This plan", totals.expected_review_cost, totals.expected_cost)
     return Chart(
         "Expected total cost against the budget for review",
-        Axis.over("Budget for review", curve.money[0], max(curve.money[-1], here.x), amount),
+        Axis.over("Budget for review", 0, max(curve.money[-1], here.x), amount),
         Axis.over("Expected total cost", 0, max(curve.expected_costs.max(), here.y), amount),
         [Line("Expected total cost", curve.money, curve.expected_costs)],
         [here],

@@ -25,7 +25,6 @@ from reviewrank_cli.simulation.review import default_outcome, published_outcomes
 from reviewrank_cli.simulation.setup import Setup
 from reviewrank_cli.simulation.tables import Comparison, coding_comparison, review_comparison
 from reviewrank_cli.simulation.trial import Trial, default_method
-from reviewrank_cli.wording import text_table
 
 _FEWEST_ROWS = 20
 
@@ -74,9 +73,8 @@ def run_simulation(path: Path, setup: Setup, reading: Reading, server: Server) -
             write_table(outputs, setup.out, {"method": methods, **figures})
         if setup.report:
             outputs.stage(setup.report).write_text(page(path.name, [part]), "utf-8", "replace")
-    table = text_table(comparison.header, comparison.rows, "<" + ">" * len(comparison.columns))
     plot = f"Wrote {setup.report}." if setup.report else "--report FILE.html draws the plot."
-    click.echo("\n".join([design, "", table, "", *comparison.notes, plot]))
+    click.echo("\n".join([design, "", comparison.text, "", *comparison.notes, plot]))
 
 
 def _review(client: Client, trial: Trial, costs: Costs, design: str) -> tuple[Comparison, Part]:

@@ -8,7 +8,7 @@ from reviewrank.values.arrays import Floats
 from reviewrank_cli.simulation.coding import DYNAMIC, REFERENCE_DEPTH, at_depth, depth_to_match
 from reviewrank_cli.simulation.review import MINECORE
 from reviewrank_cli.simulation.trial import Method
-from reviewrank_cli.wording import amount, count, percent
+from reviewrank_cli.wording import amount, count, percent, text_table
 from reviewrank_service.decisions.evaluation.coding import expected_normalised_error_reduction
 from reviewrank_service.decisions.evaluation.review import Outcome
 
@@ -37,6 +37,10 @@ class Comparison:
             for column in self.columns
         ]
         return [[method.name, *row] for method, *row in zip(self.methods, *cells, strict=True)]
+
+    @property
+    def text(self) -> str:
+        return text_table(self.header, self.rows, "<" + ">" * len(self.columns))
 
 
 def review_comparison(outcomes: Mapping[Method, Outcome]) -> Comparison:
