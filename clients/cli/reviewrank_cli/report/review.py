@@ -56,7 +56,7 @@ def _budget_chart(plan: ReviewPlan) -> Chart | None:
     return Chart(
         "Expected total cost against the budget for review",
         Axis.over("Budget for review", 0, max(curve.money[-1], here.x), amount),
-        Axis.over("Expected total cost", 0, max(curve.expected_costs.max(), here.y), amount),
+        Axis.over("Expected total cost", 0, 1.1 * max(*curve.expected_costs, here.y), amount),
         [Line("Expected total cost", curve.money, curve.expected_costs)],
         [here],
     )
