@@ -22,7 +22,7 @@ _CACHE_BYTES = 128 << 20
 _LEAST_BYTES = 1 << 20
 
 # What changes when a file, or the JSON file beside it, is written or replaced.
-Stamp = tuple[tuple[str, int, int, int], ...]
+Stamp = tuple[tuple[int, ...], ...]
 
 
 class Library:
@@ -39,7 +39,8 @@ class Library:
         # A request's name is only ever a key here, never a path.
         self._named: dict[str, tuple[ServedModel, int]] = {}
         self._stamps: dict[str, Stamp] = {}
-        self.broken: frozenset[str] = frozenset()
+        # The files that fail to load, each with its cause.
+        self.broken: dict[str, str] = {}
         self._recent: OrderedDict[str, tuple[ServedModel, int]] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -49,7 +50,7 @@ class Library:
     @property
     def complete(self) -> bool:
         """Whether some version of every model in the folder is being served."""
-        return self.broken <= self._named.keys()
+        return self.broken.keys() <= self._named.keys()
 
     def find(self, source: ModelSource) -> ServedModel:
         if source.name and source.content:
@@ -83,28 +84,31 @@ class Library:
             return
         found = sorted(self._folder.iterdir(), key=lambda path: path.suffix)
         paths = {p.stem: p for p in found if p.suffix in self._suffixes and p.name[0] != "."}
-        named, broken = dict(self._named), set(self.broken & paths.keys())
-        for name in self._stamps.keys() - paths.keys():
-            del self._stamps[name]
-            if name in named:
-                self._remember(*named.pop(name))
+        named = {name: self._named[name] for name in self._named.keys() & paths.keys()}
+        broken = {name: self.broken[name] for name in self.broken.keys() & paths.keys()}
+        self._stamps = {name: self._stamps[name] for name in self._stamps.keys() & paths.keys()}
         for name, path in paths.items():
-            if (stamp := _stamp(path)) == self._stamps.get(name):
-                continue
-            self._stamps[name] = stamp
             try:
-                loaded = self._load(path)
+                if (stamp := _stamp(path)) == self._stamps.get(name):
+                    continue
+                self._stamps[name] = stamp
+                named[name] = self._load(path)
             except Exception as error:
-                broken.add(name)
-                log.error("model failed to load", extra={"model": name, "cause": str(error)})
-                continue
-            if name in named:
+                if isinstance(error, OSError | MemoryError):
+                    # The fault may pass, although the file stays as it is.
+                    self._stamps.pop(name, None)
+                if (cause := str(error) or type(error).__name__) != broken.get(name):
+                    log.error("model failed to load", extra={"model": name, "cause": cause})
+                broken[name] = cause
+            else:
+                broken.pop(name, None)
+                sha256 = named[name][0].card.sha256
+                log.info("model loaded", extra={"model": name, "sha256": sha256})
+        for name, old in self._named.items():
+            if named.get(name) is not old:
                 # A job that is under way goes on with the version that it began with.
-                self._remember(*named[name])
-            named[name] = loaded
-            broken.discard(name)
-            log.info("model loaded", extra={"model": name, "sha256": loaded[0].card.sha256})
-        self._named, self.broken = named, frozenset(broken)
+                self._remember(*old)
+        self._named, self.broken = named, broken
 
     def _load(self, path: Path) -> tuple[ServedModel, int]:
         size = path.stat().st_size
@@ -144,4 +148,4 @@ class Library:
 
 def _stamp(path: Path) -> Stamp:
     files = (file.stat() for file in (path, path.with_suffix(".json")) if file.exists())
-    return tuple((path.suffix, file.st_ino, file.st_size, file.st_mtime_ns) for file in files)
+    return tuple((file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for file in files)

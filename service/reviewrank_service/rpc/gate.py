@@ -1,6 +1,5 @@
 """What surrounds every call: its token, the limit on calls, its status, its log and metrics."""
 
-import hmac
 import itertools
 import logging
 import re
@@ -8,7 +7,7 @@ import secrets
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -17,6 +16,8 @@ import grpc
 from reviewrank.errors import STATUS_DETAILS_KEY
 from reviewrank_service.limits import Limits
 from reviewrank_service.parallel import still_wanted
+from reviewrank_service.rpc.credentials import Credentials
+from reviewrank_service.rpc.logs import described
 from reviewrank_service.rpc.metrics import Metrics
 from reviewrank_service.rpc.statuses import Code, Refusal, refusal_for
 
@@ -24,6 +25,8 @@ log = logging.getLogger(__name__)
 
 REQUEST_ID_KEY = "x-request-id"
 _REQUEST_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+# A caller whose deadline passes cancels the call a moment before the server's clock gets there.
+_DEADLINE_SLACK_SECONDS = 0.05
 
 
 @dataclass(eq=False)
@@ -43,11 +46,10 @@ class Call:
 
 
 class Gate:
-    def __init__(self, tokens: Sequence[bytes], limits: Limits, metrics: Metrics) -> None:
+    def __init__(self, credentials: Credentials, limits: Limits, metrics: Metrics) -> None:
         # Closed until the models have loaded.
         self.is_open = False
-        self._headers = [b"Bearer " + token for token in tokens]
-        self._limits, self._metrics = limits, metrics
+        self._credentials, self._limits, self._metrics = credentials, limits, metrics
         self._calls: set[Call] = set()
         self._lock = threading.Lock()
         self._id_prefix, self._id_counter = secrets.token_hex(4), itertools.count(1)
@@ -63,8 +65,7 @@ class Gate:
             request_id = f"{self._id_prefix}-{next(self._id_counter)}"
         entry: dict[str, object] = {"request_id": request_id, "method": method}
         try:
-            self._authenticate(str(metadata.get("authorization", "")))
-            self._enter(call)
+            self._enter(call, str(metadata.get("authorization", "")))
             still_wanted.set(context.is_active)
             yield call
             code = Code.OK
@@ -72,10 +73,9 @@ class Gate:
             refusal = refusal_for(error, request_id)
             code, entry["field"] = refusal.code, refusal.field
             if code == Code.INTERNAL:
-                # The exception's own text may quote a document.
-                frames = traceback.extract_tb(error.__traceback__)
-                entry["error"] = type(error).__name__
-                entry["stack"] = [f"{frame.filename}:{frame.lineno}" for frame in frames]
+                entry |= described(error)
+            # gRPC keeps its errors in a reference cycle, and with them the whole request.
+            traceback.clear_frames(error.__traceback__)
             trailers = (
                 (REQUEST_ID_KEY, request_id),
                 (STATUS_DETAILS_KEY, refusal.details(request_id)),
@@ -85,9 +85,7 @@ class Gate:
         finally:
             with self._lock:
                 self._calls.discard(call)
-            if code == Code.CANCELLED and context.time_remaining() <= 0:
-                code = Code.DEADLINE_EXCEEDED
-            self._record(method, code, time.perf_counter() - start, entry)
+            self._record(method, _outcome(code, context), time.perf_counter() - start, entry)
 
     def cancel_idle(self, seconds: float) -> None:
         """A caller that neither sends nor reads must not keep a worker."""
@@ -97,12 +95,9 @@ class Gate:
             if (since := call.waiting_since) and time.monotonic() - since > seconds:
                 call.context.cancel()
 
-    def _authenticate(self, header: str) -> None:
-        given = header.encode()
-        if self._headers and not any(hmac.compare_digest(given, h) for h in self._headers):
+    def _enter(self, call: Call, authorization: str) -> None:
+        if not self._credentials.accepts(authorization):
             raise Refusal(Code.UNAUTHENTICATED, "this server needs its token: 'Bearer <token>'")
-
-    def _enter(self, call: Call) -> None:
         if not self.is_open:
             raise Refusal(Code.UNAVAILABLE, "the server is not ready; its log says why")
         with self._lock:
@@ -112,7 +107,15 @@ class Gate:
             self._calls.add(call)
 
     def _record(self, method: str, code: Code, seconds: float, entry: dict[str, object]) -> None:
-        self._metrics.calls.labels(method, code.name).inc()
-        self._metrics.latency.labels(method).observe(seconds)
+        self._metrics.observe_call(method, code.name, seconds)
         level = logging.ERROR if code == Code.INTERNAL else logging.INFO
         log.log(level, "call", extra=entry | {"status": code.name, "seconds": round(seconds, 6)})
+
+
+def _outcome(code: Code, context: grpc.ServicerContext) -> Code:
+    """To its handler, a stream that was cut off can look like one that ended too early."""
+    if code == Code.INTERNAL or (code == Code.OK and context.is_active()):
+        return code
+    if context.time_remaining() < _DEADLINE_SLACK_SECONDS:
+        return Code.DEADLINE_EXCEEDED
+    return code if context.is_active() else Code.CANCELLED

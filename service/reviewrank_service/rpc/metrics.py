@@ -1,8 +1,21 @@
 """Prometheus metrics. Every label's values are ours, never a caller's."""
 
-import numpy as np
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+import functools
+import hashlib
+from collections.abc import Iterable
 
+import numpy as np
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+)
+
+from reviewrank.v1 import service_pb2
+from reviewrank.values.models import ModelCard
 from reviewrank.values.priors import Priors
 from reviewrank.values.review import ReviewPlan
 
@@ -12,6 +25,7 @@ _SHARES = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1)
 
 class Metrics:
     def __init__(self) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.calls = Counter(
@@ -47,7 +61,37 @@ class Metrics:
         self.models_broken = Gauge(
             "reviewrank_models_broken", "Files in the folder that fail to load.", registry=registry
         )
+        self.models_fingerprint = Gauge(
+            "reviewrank_models_fingerprint",
+            "Equal on replicas that serve the same versions of the same models.",
+            registry=registry,
+        )
+        self.credentials_broken = Gauge(
+            "reviewrank_credentials_broken",
+            "1 while a renewed certificate or token file fails to load.",
+            registry=registry,
+        )
         self.ready = Gauge("reviewrank_ready", "1 while ready for calls.", registry=registry)
+        self._series = functools.cache(
+            lambda method, status: (self.calls.labels(method, status), self.latency.labels(method))
+        )
+        # Prometheus misses the first step of a counter that it never saw at zero.
+        for method in service_pb2.DESCRIPTOR.services_by_name["ReviewRankService"].methods:
+            for status in ("OK", "INTERNAL", "UNAVAILABLE"):
+                self._series(method.name, status)
+
+    def observe_call(self, method: str, status: str, seconds: float) -> None:
+        calls, latency = self._series(method, status)
+        calls.inc()
+        latency.observe(seconds)
+
+    def observe_models(self, cards: Iterable[ModelCard], broken: int) -> None:
+        versions = [(card.name, card.sha256) for card in cards]
+        self.models_loaded.set(len(versions))
+        self.models_broken.set(broken)
+        # Six bytes fit a float exactly.
+        digest = hashlib.sha256(repr(versions).encode()).digest()
+        self.models_fingerprint.set(int.from_bytes(digest[:6]))
 
     def observe_priors(self, priors: Priors) -> None:
         self.prior_shift.observe(float(np.abs(priors.emq - priors.training).max()))

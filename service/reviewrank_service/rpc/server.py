@@ -1,7 +1,6 @@
 """A server's life: listen, load, become ready, watch the model folder, drain."""
 
 import logging
-import ssl
 import threading
 import time
 from collections.abc import Iterator
@@ -10,8 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from reviewrank.transport import STREAM_SERVICE, UNARY_SERVICE
 from reviewrank_service.compiled import compile_all
@@ -19,17 +16,19 @@ from reviewrank_service.errors import InvalidInput
 from reviewrank_service.models.library import Library
 from reviewrank_service.models.model import Encoder
 from reviewrank_service.parallel import use_one_blas_thread
+from reviewrank_service.rpc.credentials import Credentials
 from reviewrank_service.rpc.gate import Gate
 from reviewrank_service.rpc.handlers import handlers
 from reviewrank_service.rpc.metrics import Metrics
 from reviewrank_service.rpc.probes import serve_probes
 from reviewrank_service.rpc.servicer import Servicer
 from reviewrank_service.rpc.settings import Settings, split_address
+from reviewrank_service.rpc.standard import StandardServices
 
 log = logging.getLogger(__name__)
 
-# Workers beyond the limit on calls, so that refusals and health checks never queue behind work.
-_SPARE_WORKERS = 16
+# Workers beyond the limit on calls, so that refusals never queue behind work.
+_SPARE_WORKERS = 8
 
 
 class Server:
@@ -40,23 +39,19 @@ class Server:
         self._metrics = Metrics()
         self._encoders: dict[str, Encoder] = {}
         self._library = Library(settings.models, settings.trust_joblib, self._encoders, limits)
-        self._gate = Gate(settings.tokens(), limits, self._metrics)
+        self._credentials = Credentials(settings)
+        self._gate = Gate(self._credentials, limits, self._metrics)
         self._stopping = threading.Event()
-        self._health = health.HealthServicer()
-        self._set_health(False)
         self._metrics.ready.set_function(self.is_ready)
-        self._metrics.models_loaded.set_function(lambda: len(self._library.cards()))
-        self._metrics.models_broken.set_function(lambda: len(self._library.broken))
+        self._metrics.credentials_broken.set_function(lambda: bool(self._credentials.fault))
 
         self._grpc = grpc.server(
             ThreadPoolExecutor(limits.max_calls + _SPARE_WORKERS, thread_name_prefix="call"),
             handlers(Servicer(self._library, limits, self._metrics), self._gate),
             options=_grpc_options(settings),
         )
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
-        services = UNARY_SERVICE, STREAM_SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME
-        reflection.enable_server_reflection(services, self._grpc)
-        self.address = f"{settings.listen.rpartition(':')[0]}:{self._bind()}"
+        self._standard = StandardServices(self._grpc, (UNARY_SERVICE, STREAM_SERVICE))
+        self.address = _with_port(settings.listen, self._bind())
         self.metrics_address, self._http = "", None
         if settings.metrics_listen:
             host, port = split_address(settings.metrics_listen, "--metrics-listen")
@@ -65,8 +60,10 @@ class Server:
             except OSError as error:
                 cause = f"cannot listen on {settings.metrics_listen}: {error.strerror}"
                 raise InvalidInput("--metrics-listen", cause) from None
-            self.metrics_address = f"{host}:{self._http.server_port}"
+            self.metrics_address = _with_port(settings.metrics_listen, self._http.server_port)
         self._grpc.start()
+        self._addresses = {"listen": self.address, "metrics": self.metrics_address}
+        log.info("listening", extra=self._addresses)
 
     def load(self, compile_kernels: bool = True) -> None:
         """Pay every start-up cost, then open. A broken model file keeps the server closed."""
@@ -87,10 +84,14 @@ class Server:
     def stop(self) -> None:
         """Turn unready, go on serving while callers learn of it, then finish what is under way."""
         self._stopping.set()
-        self._health.enter_graceful_shutdown()
+        self._standard.announce_draining()
         log.info("draining")
-        time.sleep(self._settings.drain_seconds)
-        self._grpc.stop(self._settings.grace_seconds).wait()
+        if self._gate.is_open:
+            time.sleep(self._settings.drain_seconds)
+        stopped = self._grpc.stop(self._settings.grace_seconds)
+        self._standard.end_streams()
+        while not stopped.wait(0.1):
+            self._standard.end_streams()
         if self._http:
             self._http.shutdown()
             self._http.server_close()
@@ -98,7 +99,7 @@ class Server:
 
     def _bind(self) -> int:
         settings = self._settings
-        credentials = _credentials(settings)
+        credentials = self._credentials.for_grpc()
         try:
             if credentials:
                 return self._grpc.add_secure_port(settings.listen, credentials)
@@ -115,17 +116,14 @@ class Server:
 
     def _tend(self) -> None:
         self._gate.cancel_idle(self._settings.idle_seconds)
+        self._credentials.refresh()
         self._library.refresh()
+        self._metrics.observe_models(self._library.cards(), len(self._library.broken))
         # Once open it stays open: a bad new file must not take every replica out at once.
         if self._library.complete and not self._gate.is_open:
             self._gate.is_open = True
-            self._set_health(True)
-            log.info("ready", extra={"listen": self.address, "metrics": self.metrics_address})
-
-    def _set_health(self, serving: bool) -> None:
-        status = health_pb2.HealthCheckResponse
-        for service in (health.OVERALL_HEALTH, UNARY_SERVICE, STREAM_SERVICE):
-            self._health.set(service, status.SERVING if serving else status.NOT_SERVING)
+            self._standard.announce_ready()
+            log.info("ready", extra=self._addresses)
 
 
 @contextmanager
@@ -151,15 +149,5 @@ def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
     ]
 
 
-def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
-    if not (settings.tls_cert and settings.tls_key):
-        return None
-    try:
-        # gRPC would only say that it cannot listen.
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
-    except ssl.SSLError:
-        raise InvalidInput("--tls-cert", "it and --tls-key are not a matching PEM pair") from None
-    authority = settings.tls_client_ca.read_bytes() if settings.tls_client_ca else None
-    pair = settings.tls_key.read_bytes(), settings.tls_cert.read_bytes()
-    return grpc.ssl_server_credentials([pair], authority, require_client_auth=authority is not None)
+def _with_port(address: str, port: int) -> str:
+    return f"{address.rpartition(':')[0]}:{port}"

@@ -42,19 +42,12 @@ class Settings:
                 "--allow-insecure",
             )
 
-    def tokens(self) -> list[bytes]:
-        """Several, one a line, so that a token can be replaced without a gap."""
-        if self.token_file is None:
-            return []
-        if not (tokens := self.token_file.read_bytes().split()):
-            raise InvalidInput("--token-file", f"{self.token_file} is empty")
-        return tokens
-
 
 def split_address(address: str, option: str) -> tuple[str, int]:
     host, _, port = address.rpartition(":")
-    if not host or not port.isdecimal() or int(port) > 65535:
-        raise InvalidInput(option, f"{address!r} is not HOST:PORT")
+    bare_ipv6 = ":" in host and not host.startswith("[")
+    if not host or bare_ipv6 or not port.isdecimal() or int(port) > 65535:
+        raise InvalidInput(option, f"{address!r} is not HOST:PORT or [IPv6]:PORT")
     return host.strip("[]"), int(port)
 
 

@@ -20,7 +20,7 @@ _CODES: dict[type[Exception], Code] = {
     Unsupported: Code.FAILED_PRECONDITION,
 }
 # A status travels in headers, which are small.
-_LONGEST_MESSAGE = 600
+_MESSAGE_BYTES = 800
 
 
 @dataclass
@@ -47,7 +47,8 @@ def refusal_for(error: Exception, request_id: str) -> Refusal:
         return error
     for kind, code in _CODES.items():
         if isinstance(error, kind):
-            return Refusal(code, str(error)[:_LONGEST_MESSAGE], getattr(error, "field", ""))
+            message = str(error).encode(errors="replace")[:_MESSAGE_BYTES].decode(errors="ignore")
+            return Refusal(code, message, getattr(error, "field", ""))
     if isinstance(error, DecodeError):
         return Refusal(Code.INVALID_ARGUMENT, "the request is not a valid message for this call")
     if isinstance(error, Abandoned | grpc.RpcError):

@@ -10,15 +10,20 @@ from typing import Any
 import click
 
 from reviewrank_service.limits import Limits
+from reviewrank_service.rpc.settings import Settings
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_SECONDS = click.FloatRange(min=0)
 _LIMITS = dataclasses.fields(Limits)
 
 
 def _option(flag: str, *names: str, **settings: Any) -> Callable[[Any], Any]:
     variable = "REVIEWRANK_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, *names, envvar=variable, show_default=True, **settings)
+
+
+def _seconds(name: str, meaning: str, least: float = 0) -> Callable[[Any], Any]:
+    default, kind = getattr(Settings, f"{name}_seconds"), click.FloatRange(least, 1e6)
+    return _option(f"--{name}-seconds", type=kind, default=default, metavar="N", help=meaning)
 
 
 def _limit_options(function: Any) -> Any:
@@ -32,7 +37,7 @@ def _limit_options(function: Any) -> Any:
 
 
 @click.command("serve")
-@_option("--listen", default="127.0.0.1:50051", metavar="HOST:PORT", help="Where gRPC listens.")
+@_option("--listen", default=Settings.listen, metavar="HOST:PORT", help="Where gRPC listens.")
 @_option(
     "--metrics-listen",
     default="127.0.0.1:9464",
@@ -63,17 +68,10 @@ def _limit_options(function: Any) -> Any:
     is_flag=True,
     help="Listen beyond loopback without TLS or authentication, as behind a mesh.",
 )
-@_option("--drain-seconds", type=_SECONDS, default=0, help="After SIGTERM: serve on, but unready.")
-@_option("--grace-seconds", type=_SECONDS, default=30, help="Then: the wait for calls under way.")
-@_option(
-    "--reload-seconds",
-    type=click.FloatRange(min=0.01),
-    default=2,
-    help="Between looks at the model folder.",
-)
-@_option(
-    "--idle-seconds", type=_SECONDS, default=300, help="Cancel a call that is silent this long."
-)
+@_seconds("drain", "After SIGTERM: serve on, but unready.")
+@_seconds("grace", "Then: the longest wait for calls under way.")
+@_seconds("reload", "Between looks at the models, the tokens and the TLS files.", least=0.01)
+@_seconds("idle", "Cancel a call whose caller is silent this long.", least=0.01)
 @_option("--log-level", type=click.Choice(["info", "warning", "error"]), default="info")
 @_limit_options
 def command(log_level: str, **options: Any) -> None:
@@ -86,7 +84,6 @@ def command(log_level: str, **options: Any) -> None:
         signal.signal(number, lambda *_: stop.set())
 
     from reviewrank_service.rpc.logs import log_as_json
-    from reviewrank_service.rpc.settings import Settings
 
     limits = Limits(**{limit.name: options.pop(limit.name) for limit in _LIMITS})
     settings = Settings(limits=limits, **options)
@@ -101,4 +98,6 @@ def command(log_level: str, **options: Any) -> None:
         while not stop.wait(0.2):
             pass
     finally:
+        # A second Ctrl-C does not wait for calls.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         server.stop()
