@@ -1,0 +1,7 @@
+apiVersion: v2
+name: reviewrank
+description: Which machine-classified items are worth a human's time, and in what order.
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: ">=1.27.0-0"
