@@ -85,11 +85,11 @@ def test_a_handful_of_examples_is_enough_to_code_their_like(client, texts, codes
     "examples",
     [
         ["?", "!", "?!"],
-        ["", " ", ""],
+        ["", " ", "word"],
         ["same"] * 3,
         np.zeros((3, 2)),
         np.array([[3e38, 1e-38], [-3e38, 0], [0, 0]]),
-        sparse.csr_matrix((3, 2)),
+        sparse.csr_matrix(([0.0] * 3, [0, 1, 0], [0, 1, 2, 3])),
         sparse.csr_matrix([[3e38, 0], [0, 1e-38], [1, 1]]),
     ],
 )

@@ -29,6 +29,11 @@ def test_a_code_that_probably_nobody_has_goes_to_nobody():
 
 
 @pytest.mark.parametrize("average", ["macro", "micro"])
+def test_a_small_flat_posterior_does_not_put_a_code_on_everybody(average):
+    assert not inspect(np.tile([0.005, 0.08], (3000, 1)), average=average).codes.any()
+
+
+@pytest.mark.parametrize("average", ["macro", "micro"])
 def test_the_default_beats_the_papers_methods_at_equal_depth(average):
     posteriors, truth = calibrated(3000, 8)
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
 from reviewrank.values.documents import Documents
 from reviewrank.values.inspection import CodingEvidence
-from reviewrank.values.models import BLANK, UNIQUE, ModelCard
+from reviewrank.values.models import UNIQUE, ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.models.coding.calibrator import Calibrator
@@ -22,16 +22,16 @@ _HIGHEST_UNSEEN_RATE = 0.01
 
 def train_coding(job: TrainingJob, encoder: Encoder | None) -> Model:
     """With an `encoder`, the model reads each text's sentence vector as well as its terms."""
-    identities = fingerprints(job.examples, ModelCard())
-    answers = np.where((identities == BLANK)[:, None], UNKNOWN, job.answers)
+    answers = job.answers
     picked = np.zeros(len(answers), bool) if job.picked is None else job.picked
     exclusive = bool(job.exclusive)
     if exclusive:
-        answers[(answers == UNKNOWN) & (answers == YES).any(axis=1, keepdims=True)] = NO
+        coded = (answers == YES).any(axis=1, keepdims=True)
+        answers = np.where(coded & (answers == UNKNOWN), NO, answers)
     scorer, rows, posteriors = _fit(job.examples, answers, exclusive, encoder)
 
     # Picked examples teach the model, but only a random sample says how common a code is.
-    drawn = ~picked & (identities != BLANK)
+    drawn = ~picked & (answers != UNKNOWN).any(axis=1)
     sample = posteriors[drawn[rows]] if drawn[rows].any() else posteriors
     holds, assigned = answers[rows] == YES, posteriors > 0.5
     cells = assigned & holds, assigned & (answers[rows] == NO), ~assigned & holds
@@ -41,9 +41,7 @@ def train_coding(job: TrainingJob, encoder: Encoder | None) -> Model:
         exclusive=exclusive,
         training_priors=tuple(sample.mean(axis=0, dtype=float).tolist()),
         prior_evidence=PriorEvidence(tuple((answers[drawn] != UNKNOWN).sum(axis=0).tolist())),
-        coding_evidence=CodingEvidence(
-            found, spurious, missed, _repeat_errors(answers, identities)
-        ),
+        coding_evidence=CodingEvidence(found, spurious, missed, _repeat_errors(job)),
     )
     return Model(card, scorer)
 
@@ -79,7 +77,9 @@ def _rates(answers: Integers) -> NDArray[np.float32]:
     return np.where(positives > 0, 1 - max(rate, 1e-6), rate).astype(np.float32)
 
 
-def _repeat_errors(answers: Integers, identities: Integers) -> float:
+def _repeat_errors(job: TrainingJob) -> float:
+    """The mean number of codes on which an example differs from the last one identical to it."""
+    answers, identities = job.answers, fingerprints(job.examples, exact=False)
     order = np.argsort(identities, kind="stable")
     repeats = (np.diff(identities[order]) == 0) & (identities[order[1:]] > UNIQUE)
     earlier, later = answers[order[:-1][repeats]], answers[order[1:][repeats]]

@@ -82,7 +82,7 @@ def _group(
         mixed = np.uint64(fingerprint) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)
         slot = np.int64(mixed * np.uint64(len(slots)) >> np.uint64(32))
         while slots[slot] >= 0 and fingerprints[slots[slot]] != fingerprint:
-            slot = slot + 1 if slot + 1 < len(slots) else 0
+            slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
         if slots[slot] < 0:
             slots[slot] = row
         else:

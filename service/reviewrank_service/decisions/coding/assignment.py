@@ -1,6 +1,7 @@
 """The codes that make the expected F as high as it can be."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewrank.values.arrays import Flags, Floats
 from reviewrank.values.inspection import Average
@@ -17,7 +18,7 @@ _PLAUSIBLE = 0.25
 
 def best_thresholds(
     posteriors: Floats, answers: Answers, average: Average, beta: float
-) -> tuple[Floats, Floats]:
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """For each code: the posterior above which to assign it, and what a unit above that is worth.
 
     Assigning a code raises F when its posterior is above F / (1 + beta^2) (Lipton, Elkan and
@@ -50,8 +51,8 @@ def best_thresholds(
 def assign(
     posteriors: Floats,
     answers: Answers,
-    thresholds: Floats,
-    worth: Floats,
+    thresholds: NDArray[np.float64],
+    worth: NDArray[np.float64],
     alone: Flags,
     exactly_one: bool,
 ) -> Flags:

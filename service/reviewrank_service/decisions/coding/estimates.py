@@ -12,8 +12,8 @@ from reviewrank_service.decisions.coding.answers import COPIED, Answers
 from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth
 from reviewrank_service.errors import InvalidInput
 
-# Standard errors by which the estimate must pass a target: a one-sided bound of 95%.
-_MARGIN = 1.645
+# Standard errors by which the estimate must pass a target.
+_MARGIN = 2
 _ROUNDING = 1e-6
 
 
@@ -47,18 +47,20 @@ class Estimates:
             copies=answers.copies,
             table=hopeful,
         )
-        highest = 1.0
+        losses: Floats | float = 0.0
+        last_loss = 0.0
         if loss := loss_for_a_copy(scores, table):
             copied = np.append(np.sum(answers.statuses == COPIED), answers.copies[ranking] - 1)
-            curve *= np.maximum(1 - loss * copied.cumsum(), 0)
-            repeats = copied[0] + answers.copies.sum() - np.count_nonzero(answers.copies)
-            highest = max(1 - loss * repeats, 0)
+            losses = np.minimum(loss * copied.cumsum(), 1)
+            last_loss = loss * (copied[0] + answers.copies.sum() - np.count_nonzero(answers.copies))
+            curve *= 1 - losses
 
-        depth = None
+        # One slip on a much repeated answer can double the loss, so a target allows for it twice.
+        depth, highest = None, max(1 - 2 * last_loss, 0)
         if job.target is not None and job.target <= highest:
             examples = np.array(scores.card.positives or table.positives)
             needed = job.target + _margin(job.target, examples, table.positives, job)
-            reached = curve >= min(needed, highest) - _ROUNDING
+            reached = (curve - losses).clip(0) >= min(needed, highest) - _ROUNDING
             depth = int(reached.argmax()) if reached.any() else None
         by_code = _allowing_for_none(table, job.beta).f(job.beta)
         return cls(by_code, float(curve[0]), curve[1:], depth)

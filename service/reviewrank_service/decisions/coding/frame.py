@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.inspection import CodeFrame, FrequencyTable, InspectionJob
@@ -37,9 +38,9 @@ def frequency_table(
     if job.weights is not None:
         check_column("inspection.weights", job.weights, len(codes), 0, _HEAVIEST)
 
-    def weights(rows: slice) -> Floats:
-        answered = (answers.statuses[rows] != NO_ANSWER).astype(float)
-        return answered if job.weights is None else answered * job.weights[rows]
+    def weights(rows: slice) -> NDArray[np.float64]:
+        answered = answers.statuses[rows] != NO_ANSWER
+        return np.asarray(answered if job.weights is None else answered * job.weights[rows], float)
 
     def sum_codes(rows: slice) -> Floats:
         sums, counted = np.zeros(len(labels) + 1), weights(rows)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.inspection import Average
@@ -37,7 +38,7 @@ class Table:
         return cls(*sum(map_blocks(count, len(assigned)), np.zeros((3, assigned.shape[1]))))
 
     @property
-    def cells(self) -> Floats:
+    def cells(self) -> NDArray[np.float64]:
         return np.array([self.true_positives, self.false_positives, self.false_negatives], float)
 
     @property
@@ -78,8 +79,9 @@ def accuracy_by_depth(
     step = 1 + _GATHERED_DECISIONS // assigned.shape[1]
     for start in range(0, len(ranking), step):
         places = slice(start, start + step)
-        rows = (array.take(ranking[places], axis=0) for array in (assigned, chances, copies))
-        _inspect_in_turn(*rows, beta**2, cells, accuracy[places])
+        rows = ranking[places]
+        gathered = assigned.take(rows, axis=0), chances.take(rows, axis=0), copies.take(rows)
+        _inspect_in_turn(*gathered, beta**2, cells, accuracy[places])
     return accuracy
 
 

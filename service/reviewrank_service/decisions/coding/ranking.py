@@ -43,12 +43,7 @@ def rank_inspection(scores: Scores, job: InspectionJob, priors: Priors) -> Inspe
         gains = _best_gains(table, job)
     else:
         gains = _paper_gains(scores, job, answers, before_inspection, table)
-    utilities = expected_gains(codes, posteriors, *gains, answers.copies)
-    if loss := loss_for_a_copy(scores, table):
-        repeated = np.flatnonzero(answers.copies > 1)
-        each, copies = utilities[repeated] / answers.copies[repeated], answers.copies[repeated] - 1
-        utilities[repeated] -= copies * np.minimum(loss, each)
-    utilities[answers.copies == 0] = -1
+    utilities = _utilities(scores, answers, codes, table, gains)
     waiting = int(np.count_nonzero(answers.copies))
     ranking = best_first(utilities, waiting if job.depth is None else min(job.depth, waiting))
     estimates = Estimates.of(scores, job, answers, codes, table, ranking)
@@ -81,8 +76,21 @@ def _check(job: InspectionJob) -> None:
 
 def _dealt(places: int, coders: int) -> Integers:
     """In turn, like cards, so that the best answers come first whoever works fastest."""
-    turn = np.arange(min(coders, places + 1), dtype=np.int8 if coders < 128 else np.int32)
+    turn: Integers = np.arange(min(coders, places + 1), dtype=np.int8 if coders < 128 else np.int32)
     return np.tile(turn, places // coders + 1)[:places]
+
+
+def _utilities(
+    scores: Scores, answers: Answers, codes: Flags, table: Table, gains: tuple[Floats, Floats]
+) -> Floats:
+    """What inspecting each answer is expected to gain; -1 for those that are not ranked."""
+    utilities = expected_gains(codes, scores.posteriors, *gains, answers.copies)
+    if loss := loss_for_a_copy(scores, table):
+        repeated = np.flatnonzero(answers.copies > 1)
+        copies = answers.copies[repeated]
+        utilities[repeated] -= (copies - 1) * np.minimum(loss, utilities[repeated] / copies)
+    utilities[answers.copies == 0] = -1
+    return utilities
 
 
 def _best_gains(table: Table, job: InspectionJob) -> tuple[Floats, Floats]:
@@ -101,7 +109,7 @@ def _paper_gains(
 ) -> tuple[Floats, Floats]:
     if job.method == "probabilistic":
         return np.ones(1), np.ones(1)
-    table = paper.validated_table(scores.card, np.count_nonzero(answers.statuses != NO_ANSWER))
+    table = paper.validated_table(scores.card, int(np.sum(answers.statuses != NO_ANSWER)))
     if job.method == "static":
         return paper.average_gains(table or expected, job.average, job.beta)
     table = table and paper.corrected(table, before_inspection, answers.settled_codes)

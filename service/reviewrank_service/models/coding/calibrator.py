@@ -96,13 +96,13 @@ def _cues(readings: Sequence[Reading], support: Floats) -> Iterator[_Cue]:
 
 def _support(positives: Integers, known: Integers) -> NDArray[np.float32]:
     """The log of a code's share of the examples, in per cent."""
-    return np.log(100 * (positives + 0.5) / (known + 1)).astype(np.float32)
+    return np.asarray(np.log(100 * (positives + 0.5) / (known + 1)), np.float32)
 
 
 def _best_rival(scores: Floats) -> Floats:
     best = scores == scores.max(axis=1, keepdims=True)
     second = np.where(best, 0, scores).max(axis=1, keepdims=True)
-    return np.where(best, second, scores.max(axis=1, keepdims=True))
+    return np.asarray(np.where(best, second, scores.max(axis=1, keepdims=True)))
 
 
 def _weighed(cues: Sequence[_Cue], weights: Floats) -> Floats:
@@ -118,13 +118,14 @@ def _shared_weights(
     inputs = np.array([np.broadcast_to(cue, holds.shape)[cells] for cue, _, _ in cues], float).T
     expected, spread = np.array([prior for _, *prior in cues], float).T
     counts = np.where(thinned[cells], _THINNING, 1.0)
-    return fit_logistic(inputs, holds[cells], expected, spread, counts=counts).astype(np.float32)
+    weights = fit_logistic(inputs, holds[cells].astype(float), expected, spread, counts=counts)
+    return weights.astype(np.float32)
 
 
 def _departures(log_odds: Floats, holds: Flags) -> Floats:
     """One code's own offset and slope, shrunk towards none."""
     inputs = np.column_stack([np.ones(len(log_odds)), log_odds - _PIVOT])
     spread = np.array([_OFFSET_SPREAD, _SLOPE_SPREAD])
-    offset, slope = fit_logistic(inputs, holds, np.zeros(2), spread, log_odds)
+    offset, slope = fit_logistic(inputs, holds.astype(float), np.zeros(2), spread, log_odds)
     # However noisy a code, a higher score never means a lower chance.
     return np.array([offset, max(slope, -0.95)], np.float32)

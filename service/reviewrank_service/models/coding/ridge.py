@@ -71,7 +71,7 @@ def _solve_exactly(features: Any, answers: Integers, penalty: float) -> Ridge:
     duals, held_out = np.zeros((2, *answers.shape), np.float32)
     for rows, codes in _alike_in_what_is_known(answers):
         stop_if_abandoned()
-        system, cells = gram[rows][:, rows], np.ix_(rows, codes)
+        system, cells = gram[rows][:, rows], (rows[:, None], codes)
         system[np.diag_indices(len(rows))] += penalty
         factor, _ = lapack.spotrf(system.T, overwrite_a=True)
         triangle, _ = lapack.strtri(factor, overwrite_c=True)

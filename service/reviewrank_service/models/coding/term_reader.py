@@ -119,7 +119,7 @@ def _terms(documents: Documents, tfidf: TfIdf | None) -> SparseRows:
 
 def _lengths(rows: SparseRows, values: Floats) -> Floats:
     owners = np.repeat(np.arange(len(rows)), rows.row_lengths)
-    return np.sqrt(np.bincount(owners, np.square(values, dtype=float), len(rows)))
+    return np.asarray(np.sqrt(np.bincount(owners, np.square(values, dtype=float), len(rows))))
 
 
 def _relative(lengths: Floats, usual_length: float) -> Floats:
