@@ -1,0 +1,14 @@
+export { status } from "@grpc/grpc-js";
+export { type ArrayInput, type Table, table } from "./arrays.js";
+export { type Batches, Client, type Model } from "./client.js";
+export type { Input, Result } from "./codec.js";
+export type { Documents, SparseRows } from "./documents.js";
+export { ReviewRankError } from "./errors.js";
+export * from "./generated/reviewrank/v1/costs_pb.js";
+export * from "./generated/reviewrank/v1/inspection_pb.js";
+export * from "./generated/reviewrank/v1/models_pb.js";
+export * from "./generated/reviewrank/v1/priors_pb.js";
+export * from "./generated/reviewrank/v1/review_pb.js";
+export * from "./generated/reviewrank/v1/sampling_pb.js";
+export * from "./generated/reviewrank/v1/training_pb.js";
+export type { Options, Tls } from "./transport.js";
