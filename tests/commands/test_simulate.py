@@ -5,7 +5,7 @@ import pytest
 
 from reviewrank import Costs, InspectionJob, PriorOptions, ReviewJob
 from reviewrank_cli.simulation import review
-from reviewrank_cli.simulation.coding import default_curve, depth_to_match
+from reviewrank_cli.simulation.coding import PublishedCoder, default_curve, depth_to_match
 from reviewrank_cli.simulation.trial import Trial
 from reviewrank_service.decisions.evaluation.review import Outcome
 from tests.commands.helpers import answers, documents, load, save
@@ -72,6 +72,7 @@ def test_a_faultless_classifier_leaves_nothing_to_plot(run):
         ({"text": ""}, "--train-size 39", "none of the 39 labelled rows"),
         ({}, "--out matter.csv", "never written over"),
         ({}, "--encoder minilm", "is for coding"),
+        ({}, "--responsive-label grain", "needs both"),
         ({}, "--costs cs9", "cs9"),
     ],
 )
@@ -122,6 +123,14 @@ def test_the_defaults_curve_runs_from_its_first_accuracy_to_no_error(client):
     ).codes()
     first = 2 * (codes & trial.truth).sum() / (codes.sum() + trial.truth.sum())
     assert (len(curve), curve[0], curve[-1]) == (251, pytest.approx(first), 1)
+
+
+def test_the_papers_classifier_is_not_denied_the_one_code_rule(client):
+    rows, truth = collection("dense", 400, labels=6)
+    single = np.eye(6, dtype=np.int8)[truth.argmax(axis=1)]
+    coder = PublishedCoder.of(client, Trial.of(rows, single, np.arange(150), np.arange(150, 400)))
+    assert (coder.assigned.sum(axis=1) == 1).all()
+    assert (coder.assigned.argmax(axis=1) == coder.posteriors.argmax(axis=1)).all()
 
 
 def test_depth_to_match():

@@ -17,7 +17,7 @@ from reviewrank_cli.report.charts import Axis
 from reviewrank_cli.report.coding import coding_page
 from reviewrank_cli.report.review import review_page
 from reviewrank_cli.report.sample import sample_page
-from reviewrank_cli.wording import amount, count, percent
+from reviewrank_cli.wording import amount, count, difference, percent
 from tests.report.pages import Page
 
 MARKUP = "</title><script>alert(1)</script><img src=x onerror='a'> {{ 7 * 7 }} &amp; \"q\""
@@ -157,4 +157,5 @@ def test_figures_are_not_rounded_into_another_meaning():
         *("0.0%", "<0.1%", ">99.9%", "100.0%")
     ]
     assert [amount(cost) for cost in (0.03, 99.96, 1234.5)] == ["0.03", "100", "1,234"]
+    assert difference(3271.6, 1515.4) == 3272 - 1515
     assert (count(1, "review"), count(1200, "review")) == ("1 review", "1,200 reviews")

@@ -8,6 +8,11 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def difference(first: float, second: float) -> float:
+    """Of two costs as they are written, so that a reader's own sums come out."""
+    return float(amount(first).replace(",", "")) - float(amount(second).replace(",", ""))
+
+
 def count(value: float, noun: str = "") -> str:
     plural = "s" if noun and round(value) != 1 else ""
     return f"{value:,.0f} {noun}{plural}".rstrip()

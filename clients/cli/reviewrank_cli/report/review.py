@@ -7,7 +7,7 @@ from reviewrank.values.review import REASONS, REVIEWS
 from reviewrank_cli.jobs.summaries import MEANINGS
 from reviewrank_cli.report.charts import Axis, Chart, Line, Mark
 from reviewrank_cli.report.page import LISTED, Part, page, part
-from reviewrank_cli.wording import amount
+from reviewrank_cli.wording import amount, difference
 
 
 def review_page(
@@ -17,7 +17,7 @@ def review_page(
 
 
 def review_part(result: PlannedReview, job: ReviewJob, card: ModelCard, ids: Sequence[str]) -> Part:
-    plan = result.plan
+    plan, totals = result.plan, result.plan.totals
     first = [
         {
             "id": ids[row],
@@ -34,7 +34,9 @@ def review_part(result: PlannedReview, job: ReviewJob, card: ModelCard, ids: Seq
         documents=len(plan.decisions),
         counts=plan.counts,
         waiting=plan.counts.pending - len(plan.queue),
-        totals=plan.totals,
+        totals=totals,
+        mistakes=difference(totals.expected_cost, totals.expected_review_cost),
+        saving=difference(totals.fully_manual_cost, totals.expected_cost),
         rule_costs=plan.rule_costs,
         first=first,
         round_size=len(plan.batch) if job.learning else 0,

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from reviewrank import Client, InspectionJob, PriorOptions
+from reviewrank import Client, InspectionJob
 from reviewrank.values.arrays import Flags, Floats
 from reviewrank_cli.simulation.trial import Method, Trial
 from reviewrank_service.decisions.coding.measure import Table
@@ -55,13 +55,14 @@ class PublishedCoder:
     @classmethod
     def of(cls, client: Client, trial: Trial) -> Self:
         model = client.train(trial.examples, trial.known, method="paper")
-        job = InspectionJob(method="static", depth=0)
-        result = client.analyze(
-            trial.collection, model, inspection=job, priors=PriorOptions("none")
-        )
-        validated = validated_table(model.card, len(trial.truth))
+        posteriors = client.score(trial.collection, model).posteriors
+        assigned = posteriors > 0.5
+        # The paper decides each code alone, which would handicap it on a single-code question.
+        if len(model.card.labels) > 1 and (trial.known.sum(axis=1) == 1).all():
+            assigned = np.arange(assigned.shape[1]) == posteriors.argmax(axis=1)[:, None]
+        validated = validated_table(model.card, len(posteriors))
         assert validated is not None
-        return cls(result.inspection.codes, result.scores.posteriors, validated)
+        return cls(assigned, posteriors, validated)
 
     def curves(self, truth: Flags, job: InspectionJob) -> dict[Method, Floats]:
         found = published_curves(

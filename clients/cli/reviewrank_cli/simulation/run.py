@@ -108,6 +108,8 @@ def _has_review_labels(path: Path, reading: Reading) -> bool:
 
 def _read_review(path: Path, reading: Reading) -> Examples:
     """Reviewers code privilege on responsive documents only, and elsewhere it has no cost."""
+    if (reading.responsive_label is None) != (reading.privileged_label is None):
+        raise click.UsageError("a replay needs both --responsive-label and --privileged-label")
     labelled = read_review_examples(path, reading)
     responsive, privileged = labelled.answers.T
     open_rows = (responsive == UNKNOWN) | ((responsive != NO) & (privileged == UNKNOWN))
