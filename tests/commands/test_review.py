@@ -36,7 +36,9 @@ def trained_model():
 def test_a_review_in_rounds_ends_and_keeps_one_row_for_every_id(run, matter):
     Path("done").mkdir()
     asked, models = [], set()
-    while "The review is over" not in run(f"{REVIEW} --reviewed done --queue queue.xlsx"):
+    while "The review is over" not in run(
+        f"{REVIEW} --reviewed done --queue queue.xlsx --queue-size 30"
+    ):
         assert [row["id"] for row in load("plan.csv")] == list(TRUTH)
         queue = load("queue.xlsx")
         assert {by_id("plan.csv")[row["id"]]["decision"] for row in queue} == {"pending"}

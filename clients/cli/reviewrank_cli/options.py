@@ -66,7 +66,7 @@ _LAYOUT = (
         "--encoding",
         metavar="NAME",
         callback=_text_encoding,
-        help="Needed only if it is not UTF-8, UTF-16 or Windows-1252.",
+        help="Of the collection and examples, if not UTF-8, UTF-16 or Windows-1252.",
     ),
     click.option(
         "--text-root",
@@ -172,4 +172,20 @@ single_code_option = click.option(
     "--single-code/--multi-code",
     default=None,
     help="Whether an answer gets exactly one code. [default: as in the examples]",
+)
+measure_options = (
+    click.option(
+        "--average",
+        type=click.Choice(["macro", "micro"]),
+        default="macro",
+        show_default=True,
+        help="Accuracy of coding. macro: each code counts the same; micro: each mention.",
+    ),
+    click.option(
+        "--beta",
+        type=click.FloatRange(0, min_open=True),
+        default=1.0,
+        show_default=True,
+        help="Accuracy is F-beta. Above 1, a missed code is worse than a wrong one.",
+    ),
 )

@@ -15,6 +15,7 @@ from reviewrank_cli.options import (
     coding_reading_options,
     frame_option,
     gathered,
+    measure_options,
     single_code_option,
 )
 
@@ -53,20 +54,8 @@ study_options = gathered(
     frame_option,
     single_code_option,
     click.option("--weight-column", metavar="NAME", help="Respondent weights. [default: weight]"),
-    click.option(
-        "--average",
-        type=click.Choice(["macro", "micro"]),
-        default="macro",
-        show_default=True,
-        help="The accuracy to raise. macro: each code counts the same; micro: each mention.",
-    ),
-    click.option(
-        "--beta",
-        type=click.FloatRange(0, min_open=True),
-        default=1.0,
-        show_default=True,
-        help="Accuracy is F-beta. Above 1, a missed code is worse than a wrong one.",
-    ),
+    click.option("--unweighted", is_flag=True, help="Ignore a column of weights."),
+    *measure_options,
     click.option("--target", type=SHARE, help="The accuracy that was agreed, such as 0.9."),
     click.option(
         "--method",

@@ -22,6 +22,11 @@ deliverable_options = gathered(
     ReviewFiles,
     click.option("--out", type=OUTPUT, required=True, help="The plan: a row for each document."),
     click.option("--queue", type=OUTPUT, help="What to review, to fill in and pass as --reviewed."),
+    click.option(
+        "--queue-size",
+        type=click.IntRange(1),
+        help="The most rows in it. [default: all; while the model learns, a round of 100 or more]",
+    ),
     click.option("--overlay", type=OUTPUT, help="Decisions to load into a review platform (.dat)."),
     click.option("--privilege-log", type=OUTPUT, help="The rows for a privilege log."),
     click.option("--report", type=OUTPUT, help="One HTML page for counsel."),

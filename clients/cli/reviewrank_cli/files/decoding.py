@@ -31,7 +31,8 @@ def codec_of(content: bytes, path: Path) -> str:
     for name, codec in CODECS.items():
         if any(name in match.could_be_from_charset for match in matches):
             return codec
-    raise FileProblem(path, "it is not UTF-8, UTF-16 or Windows-1252 text; name it with --encoding")
+    fix = "save it as UTF-8 or, for a collection or examples, name its --encoding"
+    raise FileProblem(path, f"it is not UTF-8, UTF-16 or Windows-1252 text; {fix}")
 
 
 def read_text(path: Path) -> str:

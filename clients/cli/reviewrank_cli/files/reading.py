@@ -24,13 +24,18 @@ class Reading:
     # The file comes with a collection, so the columns that were named may be the collection's.
     companion: bool = False
 
-    def for_companion(self, sheet: str | None = None) -> "Reading":
-        """For examples and reviewed files, which need not be laid out as the collection is."""
+    def for_examples(self, *, same_file: bool) -> "Reading":
+        if same_file and self.examples_sheet is None:
+            return self
+        return replace(self.for_reviewed(), sheet=self.examples_sheet, encoding=self.encoding)
+
+    def for_reviewed(self) -> "Reading":
+        """These need not be laid out as the collection is, so only names carry over."""
         return replace(
             self,
             id_column=tuple(name for name in self.id_column if not name.isdecimal()),
             text_column=tuple(name for name in self.text_column if not name.isdecimal()),
-            sheet=sheet,
+            sheet=None,
             no_header=False,
             encoding=None,
             companion=True,

@@ -20,7 +20,10 @@ _PATH = re.compile(
 
 
 def looks_like_path(cell: str) -> bool:
-    return len(cell) < 400 and _PATH.fullmatch(cell.strip()) is not None
+    cell = cell.strip()
+    # This is asked of every cell of a load file, and prose fails the first test quickly.
+    could_be = cell[-4:].lower() == ".txt" or "\\" in cell[:3] or "/" in cell[:3]
+    return could_be and len(cell) < 400 and _PATH.fullmatch(cell) is not None
 
 
 class TextFiles:

@@ -43,8 +43,10 @@ def read_workbook(path: Path, reading: Reading) -> Grid:
     if not likely:
         raise FileProblem(path, "it is empty")
     if len(likely) > 1:
-        option = "--examples-sheet" if reading.companion else "--sheet"
-        raise FileProblem(path, f"several sheets hold data: {listed(likely)}; pick with {option}")
+        fix = "pick one with --sheet"
+        if reading.companion:
+            fix = "hide the others or, for examples, pick one with --examples-sheet"
+        raise FileProblem(path, f"several sheets hold data: {listed(likely)}; {fix}")
 
     def rows() -> Iterator[Row]:
         for number, row in enumerate(sheets[likely[0]], 1):

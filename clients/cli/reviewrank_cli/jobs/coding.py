@@ -55,14 +55,14 @@ def run_coding(
 
     table = Table(path, reading)
     named = [study.weight_column] if study.weight_column else []
-    weight = table.column(named, names.WEIGHT, "--weight-column")
+    weight = None if study.unweighted else table.column(named, names.WEIGHT, "--weight-column")
     own = {} if classifier.examples or classifier.model else _own_posteriors(table)
     answers = Collection(table, (weight, *own.values()), "named" if own else "required")
     note(answers.describe({} if weight is None else {"weight": weight}))
     weights = None if weight is None else answers.numbers(weight)
 
     def inspections(codes: CodeList) -> Labels:
-        found = read_inspections(classifier.reviewed, reading.for_companion(), answers.ids, codes)
+        found = read_inspections(classifier.reviewed, reading.for_reviewed(), answers.ids, codes)
         rows = sorted(found)
         flags = codes.flags([found[row] for row in rows])
         return Labels(np.array(rows, np.int64), flags.astype(np.int8))
@@ -71,7 +71,7 @@ def run_coding(
     with server.connect() as client:
         if classifier.examples:
             codes = frame.code_list()
-            examples_reading = reading.for_companion(reading.examples_sheet)
+            examples_reading = reading.for_examples(same_file=classifier.examples.samefile(path))
             examples = read_coding_examples(classifier.examples, examples_reading, answers, codes)
             known = inspections(codes)
             if added := codes.names[len(examples.labels) :]:
@@ -80,7 +80,7 @@ def run_coding(
             examples = replace(examples, labels=tuple(codes.names), answers=padded)
             known = known.over(examples)
             training = {"exclusive": study.single_code, "encoder": server.encoder}
-            trained = train(client, answers, examples, known, classifier, **training)
+            trained = train(client, answers, examples, known, classifier, "coding", **training)
             scores = score(client, answers, trained)
         else:
             if classifier.model:

@@ -12,6 +12,8 @@ from reviewrank_cli.files.codes import FLAG_PREFIX, joined_codes
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.frame import Frame
 
+# Near the target, shorter lists would only mean more rounds.
+SMALLEST_ROUND = 30
 INSTRUCTIONS = (
     "Work from the top down, and stop wherever you like.",
     "Where the codes are right, type x under `checked`.",
@@ -74,9 +76,9 @@ class CodingTables:
         }
 
     def work_list(self, coder: int, size: int) -> Columns:
-        """No more than reaches the target. `suggested` stays, to show what was changed."""
-        inspection = self._inspection
-        needed = inspection.coders[: inspection.depth_for_target]
+        """About as many as reach the target. `suggested` stays, to show what was changed."""
+        inspection, depth = self._inspection, self._inspection.depth_for_target
+        needed = inspection.coders[: depth and max(depth, SMALLEST_ROUND)]
         places = np.flatnonzero(needed == coder)[:size]
         rows = inspection.ranking[places].tolist()
         codes = [self._joined[row] for row in rows]

@@ -53,6 +53,7 @@ class Policy:
 class ReviewFiles:
     out: Path
     queue: Path | None
+    queue_size: int | None
     overlay: Path | None
     privilege_log: Path | None
     report: Path | None
@@ -63,6 +64,7 @@ class Study:
     frame: Path | None
     single_code: bool | None
     weight_column: str | None
+    unweighted: bool
     average: Literal["macro", "micro"]
     beta: float
     target: float | None

@@ -92,17 +92,17 @@ def run_review(
     also = *metadata.found().values(), *own.values()
     collection = Collection(table, also, "named" if own else "required")
     note(collection.describe(metadata.found()))
-    reviews = read_reviews(classifier.reviewed, reading.for_companion(), collection.ids)
+    reviews = read_reviews(classifier.reviewed, reading.for_reviewed(), collection.ids)
 
     trained = None
     with server.connect() as client:
         if classifier.examples:
-            examples_reading = reading.for_companion(reading.examples_sheet)
+            examples_reading = reading.for_examples(same_file=classifier.examples.samefile(path))
             examples = read_review_examples(classifier.examples, examples_reading, collection)
             rows = np.flatnonzero((reviews != UNKNOWN).any(axis=1))
             known = Labels(rows, reviews[rows]).over(examples)
             reviews[known.rows] = known.answers
-            trained = train(client, collection, examples, known, classifier, task="review")
+            trained = train(client, collection, examples, known, classifier, "review")
             scores = score(client, collection, trained)
         elif classifier.model:
             scores = score(client, collection, given_model(client, classifier.model))
@@ -115,11 +115,12 @@ def run_review(
         result = client.plan_review(scores, job, priors=PriorOptions(classifier.adjust))
 
     plan = review_tables.plan_table(collection, scores, job, result)
+    handed_out = review_tables.handed_out(job, result.plan, wanted.queue_size)
     warn_of_dropped_answers(wanted.out, classifier.reviewed)
     with outputs:
         write_table(outputs, wanted.out, plan)
         if wanted.queue:
-            queue = review_tables.queue_table(collection, job, result.plan)
+            queue = review_tables.queue_table(collection, result.plan, handed_out)
             write_table(outputs, wanted.queue, queue, for_editing=True)
         if wanted.overlay:
             write_table(outputs, wanted.overlay, review_tables.overlay_table(collection, plan))
@@ -134,7 +135,7 @@ def run_review(
         write_record(
             outputs, wanted.out, plan, result.manifest, collection.documents_sha256, trained
         )
-    click.echo(review_summary(result.plan, job, wanted))
+    click.echo(review_summary(result.plan, wanted, len(handed_out)))
 
 
 def _own_posteriors(table: Table) -> dict[str, int]:

@@ -14,6 +14,8 @@ from reviewrank_cli.files.collection import Collection
 # By NO, YES and UNKNOWN, which is -1.
 ANSWERS = ("no", "yes", "")
 EXCERPT_CHARACTERS = 1000
+# Sending a file out and back takes people longer than a few more reviews do.
+SMALLEST_ROUND = 100
 OVERLAY_FIELDS = {
     "decision": "RR Decision",
     "provisional": "RR Provisional Decision",
@@ -59,9 +61,14 @@ def _first_members(ids: Sequence[str], families: Integers) -> list[str]:
     ]
 
 
-def queue_table(collection: Collection, job: ReviewJob, plan: ReviewPlan) -> Columns:
+def handed_out(job: ReviewJob, plan: ReviewPlan, size: int | None) -> Integers:
     """While the model learns, one round; what would come later may by then not be needed."""
-    rows = plan.batch if job.learning else plan.queue
+    if size is None and job.learning:
+        size = max(len(plan.batch), SMALLEST_ROUND)
+    return plan.queue[:size]
+
+
+def queue_table(collection: Collection, plan: ReviewPlan, rows: Integers) -> Columns:
     table: dict[str, Cells] = {
         "id": [collection.ids[row] for row in rows.tolist()],
         "review": words(REVIEWS, plan.next_reviews[rows]),

@@ -1,6 +1,7 @@
 """From a collection's file to its scores, with only examples and a sample held in memory."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,14 @@ import numpy as np
 from reviewrank import Client, ModelCard, Scores, TrainedModel, inputs
 from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.documents import Documents
+from reviewrank.values.models import Task
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.labelled import Examples
 from reviewrank_cli.files.numbers import with_width
 from reviewrank_cli.jobs.requests import Classifier
 
-# The unreviewed documents that training sees are cut off at about this much text.
-BACKGROUND_CHARACTERS = 48 << 20
+# The unreviewed documents that training sees are thinned to about this much text.
+BACKGROUND_CHARACTERS = 24 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ def train(
     examples: Examples,
     known: Labels,
     classifier: Classifier,
+    task: Task,
     **training: Any,
 ) -> TrainedModel:
     """On the examples and, when learning, on the other documents that are `known`."""
@@ -58,10 +61,8 @@ def train(
         answers[inside] = known.answers[np.searchsorted(known.rows, examples.rows[inside])]
 
     unreviewed = np.delete(np.arange(len(collection)), known.rows if classifier.learn else [])
-    sample = unreviewed[inputs.sample_rows(len(unreviewed))]
-    if examples.documents.texts is not None:
-        typical = len(examples.documents.texts.utf8) / len(answers)
-        sample = sample[:: 1 + int(len(sample) * typical / BACKGROUND_CHARACTERS)]
+    # Only the learner for review gains from seeing unreviewed documents.
+    sample = _background(collection, unreviewed) if task == "review" else unreviewed[:0]
     # One pass over the file fetches both.
     wanted = np.union1d(known.rows[picked], sample)
     fetched = collection.take(wanted.tolist()) if len(wanted) else examples.documents
@@ -74,6 +75,7 @@ def train(
             inputs.take(pool, np.searchsorted(wanted, known.rows[picked])),
         ),
         np.concatenate([answers, known.answers[picked]]),
+        task=task,
         labels=examples.labels,
         picked=np.arange(len(answers) + len(picked)) >= len(answers),
         collection=inputs.take(pool, np.searchsorted(wanted, sample)),
@@ -81,6 +83,12 @@ def train(
         method=classifier.training,
         **training,
     )
+
+
+def _background(collection: Collection, unreviewed: Integers) -> Integers:
+    sample = unreviewed[inputs.sample_rows(len(unreviewed))]
+    typical = np.mean([len(content) for content in islice(collection.contents(), 200)])
+    return sample[:: 1 + int(len(sample) * typical / BACKGROUND_CHARACTERS)]
 
 
 def given_model(client: Client, model: Path | str) -> TrainedModel:

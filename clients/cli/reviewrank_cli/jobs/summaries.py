@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reviewrank import Inspection, InspectionJob, ReviewJob, ReviewPlan
+from reviewrank import Inspection, InspectionJob, ReviewPlan
 from reviewrank.values.inspection import ANSWER_STATUSES
 from reviewrank_cli.files.errors import listed
 from reviewrank_cli.jobs.requests import CodingFiles, ReviewFiles
@@ -17,16 +17,17 @@ MEANINGS = {
 }
 
 
-def review_summary(plan: ReviewPlan, job: ReviewJob, wrote: ReviewFiles) -> str:
+def review_summary(plan: ReviewPlan, wrote: ReviewFiles, handed_out: int) -> str:
     counts, totals = plan.counts, plan.totals
+    # A model that has learnt from reviews makes having none look better than it would have been.
+    unreviewed = "" if totals.spent else f", and nothing {totals.fully_automatic_cost:,.2f}"
     lines = [f"Wrote {wrote.out}: {len(plan.decisions):,} documents."]
     lines += (f"  {name:9}{getattr(counts, name):>10,}  {what}" for name, what in MEANINGS.items())
     lines += [
         "",
         f"The model expects a cost of {totals.expected_cost:,.2f} in reviews and mistakes "
         f"({totals.spent:,.2f} is spent), and a recall of {totals.expected_recall:.1%}.",
-        f"Reviewing everything would cost {totals.fully_manual_cost:,.2f}, "
-        f"and reviewing nothing {totals.fully_automatic_cost:,.2f}.",
+        f"Reviewing everything would cost {totals.fully_manual_cost:,.2f}{unreviewed}.",
     ]
     for rule in plan.rule_costs:
         unmet = "" if rule.met else " It CANNOT BE MET within the budget and reviewers' accuracy."
@@ -42,8 +43,8 @@ def review_summary(plan: ReviewPlan, job: ReviewJob, wrote: ReviewFiles) -> str:
         )
         if wrote.queue is None:
             step = "review the rows that have a `review`, by rank (--queue writes them as a list)"
-        elif job.learning and len(plan.batch) < len(plan.queue):
-            step = f"fill in {wrote.queue} (the first {len(plan.batch):,}; the model then learns)"
+        elif handed_out < len(plan.queue):
+            step = f"fill in {wrote.queue} (the first {handed_out:,} of them)"
         else:
             step = f"fill in {wrote.queue}"
         lines.append(f"Next: {step}, and run this again with all answers so far as --reviewed.")
