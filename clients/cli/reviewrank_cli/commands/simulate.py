@@ -6,7 +6,14 @@ import click
 
 from reviewrank_cli.connection import Server, server_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import INPUT_FILE, OUTPUT, file_or_name, gathered, reading_options
+from reviewrank_cli.options import (
+    INPUT_FILE,
+    OUTPUT,
+    file_or_name,
+    gathered,
+    measure_options,
+    reading_options,
+)
 from reviewrank_cli.simulation.setup import Setup
 
 setup_options = gathered(
@@ -44,20 +51,7 @@ setup_options = gathered(
         callback=file_or_name,
         help="Review: what reviews and mistakes cost.",
     ),
-    click.option(
-        "--average",
-        type=click.Choice(["macro", "micro"]),
-        default="macro",
-        show_default=True,
-        help="Coding: whether each code counts the same, or each mention.",
-    ),
-    click.option(
-        "--beta",
-        type=click.FloatRange(0, min_open=True),
-        default=1.0,
-        show_default=True,
-        help="Coding: accuracy is F-beta.",
-    ),
+    *measure_options,
 )
 
 
