@@ -96,12 +96,12 @@ def test_auto_follows_real_drift_in_that_label_only():
 
 def test_auto_follows_drift_between_exclusive_classes():
     truth, training = [0.6, 0.3, 0.08, 0.02], [0.1, 0.2, 0.3, 0.4]
-    _, posteriors = exclusive(np.random.default_rng(5), 5000, truth, training)
+    _, posteriors = exclusive(np.random.default_rng(5), 50_000, truth, training)
     priors = estimate_priors(scores(posteriors, training, exclusive=True), AUTO)
-    assert priors.estimate == pytest.approx(truth, abs=0.03)
+    assert priors.estimate == pytest.approx(truth, abs=0.01)
     assert priors.estimate.sum() == pytest.approx(1)
     assert priors.adjusted_posteriors.sum(axis=1) == pytest.approx(1)
-    assert priors.adjusted_posteriors.mean(axis=0) == pytest.approx(truth, abs=0.03)
+    assert priors.adjusted_posteriors.mean(axis=0) == pytest.approx(truth, abs=0.01)
 
 
 @pytest.mark.parametrize(("size", "prior"), [(50, 0.1), (5000, 0.01), (5000, 0.1), (5000, 0.4)])
@@ -129,6 +129,14 @@ def test_posteriors_without_training_priors_are_never_moved():
         assert priors.adjusted_posteriors is None
         assert priors.training == pytest.approx(posteriors.mean())
         assert priors.emq == pytest.approx(priors.training)
+
+
+@pytest.mark.parametrize("options", [AUTO, EMQ])
+def test_a_label_on_no_example_or_on_all_is_never_moved(options):
+    posteriors = np.tile([0.01, 0.99], (500, 1))
+    priors = estimate_priors(scores(posteriors, [0, 1]), options)
+    assert priors.estimate == pytest.approx([0.01, 0.99])
+    assert priors.adjusted_posteriors is None or np.allclose(priors.adjusted_posteriors, posteriors)
 
 
 def test_none_reports_drift_but_moves_nothing():

@@ -11,13 +11,15 @@ from statistics import NormalDist
 
 import numpy as np
 
-from reviewrank.values.arrays import Floats, Integers
+from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank_service.compiled import Read, Read2, Write2, kernel
 from reviewrank_service.parallel import map_blocks
 
 # Before the evidence: how likely drift is, and its typical size in log odds.
 CHANCE_OF_DRIFT = 0.05
 DRIFT_SIZE = 1.5
+# A smaller shift of the log odds is not worth a copy of the posteriors.
+LEAST_SHIFT = 0.05
 # Posteriors are summed in bins, eight for each doubling of the odds from 2^-24 to 2^24.
 BINS = 8 * 48
 # Shifts to try, in units of their uncertainty: close together near the centre, and reaching far.
@@ -50,6 +52,15 @@ class Histogram:
         means: Floats = sums / self.sizes
         return means
 
+    def shifted(self, shifts: Floats) -> "Histogram":
+        yes = self.posteriors * np.exp(shifts)[:, None]
+        return Histogram(self.counts, yes / (yes + (1 - self.posteriors)))
+
+    @property
+    def means(self) -> Floats:
+        means: Floats = (self.counts * self.posteriors / self.sizes).sum(axis=1)
+        return means
+
     @property
     def sizes(self) -> Floats:
         sizes: Floats = self.counts.sum(axis=1, keepdims=True) + 1e-9
@@ -61,6 +72,8 @@ class Calibration:
     """For each label: the prior at which it was calibrated, and on how many random examples."""
 
     priors: Floats
+    # Whether the prior is known. Without it there is nothing to have drifted from.
+    stated: Flags
     positives: Floats
     negatives: Floats
 
@@ -93,7 +106,8 @@ def weigh_drift(histogram: Histogram, calibration: Calibration, confidence: floa
     if_drift, evidence_for = fit.belief(drift_size)
     _, evidence_against = fit.belief(sampling_error)
     probability = expit(evidence_for - evidence_against + logit(np.array(CHANCE_OF_DRIFT)))
-    unmoved = histogram.moments(np.zeros_like(centre))[0, :, 0]
+    probability *= calibration.stated
+    unmoved = histogram.means
     estimate = unmoved + probability * (_mean(fit.shares, if_drift) - unmoved)
 
     # The interval allows for drift whatever its probability: some is too slight to detect.
@@ -103,6 +117,7 @@ def weigh_drift(histogram: Histogram, calibration: Calibration, confidence: floa
     lower = np.minimum(middle - np.hypot(middle - low, noise), estimate)
     upper = np.maximum(middle + np.hypot(high - middle, noise), estimate)
     shift = probability * _mean(fit.shifts, if_drift)
+    shift[abs(shift) < LEAST_SHIFT] = 0
     return Drift(probability, shift, estimate, lower.clip(0, 1), upper.clip(0, 1))
 
 

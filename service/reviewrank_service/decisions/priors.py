@@ -7,15 +7,20 @@ import numpy as np
 from reviewrank.values.arrays import UNKNOWN, Floats, Integers
 from reviewrank.values.models import BLANK, REVIEW_LABELS, ModelCard, Scores
 from reviewrank.values.priors import PriorOptions, Priors
-from reviewrank_service.decisions.drift import Calibration, Histogram, expit, logit, weigh_drift
+from reviewrank_service.decisions.drift import (
+    Calibration,
+    Drift,
+    Histogram,
+    expit,
+    logit,
+    weigh_drift,
+)
 from reviewrank_service.decisions.emq import binary_emq, exclusive_emq, move_posteriors
 from reviewrank_service.errors import InvalidInput
 
 # What calibration is taken to rest on when the card does not say.
 ASSUMED_EXAMPLES = 1000
-# A smaller shift of the log odds is not worth a copy of the posteriors.
-LEAST_SHIFT = 0.05
-# Stands in for a training prior of 0, by which nothing can be divided.
+# The nearest that a training prior comes to 0 or 1.
 LEAST_PRIOR = 1e-9
 
 
@@ -60,26 +65,23 @@ def _priors(
     collection: _Collection, card: ModelCard, labels: slice, options: PriorOptions
 ) -> Priors:
     posteriors, known, weights = collection.posteriors, collection.known, collection.weights
-    if card.training_priors:
-        training = np.array(card.training_priors[labels], float)
-    else:
-        unreviewed = Histogram.of(posteriors, known[:0], weights)
-        training = unreviewed.moments(np.zeros((posteriors.shape[1], 1)))[0, :, 0]
-    calibration = _calibration(card, labels, training.clip(LEAST_PRIOR, 1 - LEAST_PRIOR))
+    calibration = _calibration(collection, card, labels)
+    training = np.array(card.training_priors[labels] or calibration.priors, float)
     drift = weigh_drift(Histogram.of(posteriors, known, weights), calibration, options.confidence)
-
     if card.exclusive:
+        drift = _with_rivals_moved(drift, collection, calibration, options.confidence)
         emq = exclusive_emq(posteriors, weights, calibration.priors)
     else:
         emq = binary_emq(posteriors, weights, calibration.priors, start=drift.estimate)
 
-    applied = training
-    warranted = abs(drift.shift) >= LEAST_SHIFT
-    if card.training_priors and options.adjustment == "emq":
+    applied, adjusted = training, None
+    if options.adjustment == "emq" and card.training_priors:
         applied = emq.priors
-    elif card.training_priors and options.adjustment == "auto" and warranted.any():
-        applied = np.where(warranted, expit(logit(calibration.priors) + drift.shift), training)
-        applied = applied / applied.sum() if card.exclusive else applied
+        adjusted = move_posteriors(posteriors, calibration.priors, applied, card.exclusive)
+    elif options.adjustment == "auto" and drift.shift.any():
+        warranted = _warranted(drift, calibration, card.exclusive)
+        applied = warranted if card.exclusive else np.where(drift.shift, warranted, training)
+        adjusted = move_posteriors(posteriors, calibration.priors, warranted, card.exclusive)
     estimate = drift.estimate
     if card.exclusive and estimate.any():
         estimate = estimate / estimate.sum()
@@ -91,12 +93,28 @@ def _priors(
         estimate=estimate,
         lower=np.minimum(drift.lower, estimate),
         upper=np.maximum(drift.upper, estimate),
-        drift_probability=drift.probability if card.training_priors else np.zeros_like(training),
+        drift_probability=drift.probability,
         applied=applied,
-        adjusted_posteriors=None
-        if applied is training
-        else move_posteriors(posteriors, calibration.priors, applied, card.exclusive),
+        adjusted_posteriors=adjusted,
     )
+
+
+def _warranted(drift: Drift, calibration: Calibration, exclusive: bool) -> Floats:
+    priors = expit(logit(calibration.priors) + drift.shift)
+    return priors / priors.sum() if exclusive else priors
+
+
+def _with_rivals_moved(
+    drift: Drift, collection: _Collection, calibration: Calibration, confidence: float
+) -> Drift:
+    """Weigh each exclusive class again, lest it seem to drift because a class like it does."""
+    for _ in range(3 if drift.shift.any() else 0):
+        priors = _warranted(drift, calibration, exclusive=True)
+        moved = move_posteriors(collection.posteriors, calibration.priors, priors, exclusive=True)
+        histogram = Histogram.of(moved, collection.known, collection.weights)
+        own_shifts = logit(priors.clip(LEAST_PRIOR, 1 - LEAST_PRIOR)) - logit(calibration.priors)
+        drift = weigh_drift(histogram.shifted(-own_shifts), calibration, confidence)
+    return drift
 
 
 def _review_priors(collection: _Collection, card: ModelCard, options: PriorOptions) -> Priors:
@@ -127,13 +145,19 @@ def _in_force(priors: Priors, collection: _Collection) -> Floats:
     return collection.posteriors if adjusted is None else adjusted
 
 
-def _calibration(card: ModelCard, labels: slice, training: Floats) -> Calibration:
-    if card.prior_evidence and card.prior_evidence.examples:
-        examples = np.array(card.prior_evidence.examples[labels], float)
-    else:
-        examples = np.array(card.examples[labels] or ASSUMED_EXAMPLES, float)
+def _calibration(collection: _Collection, card: ModelCard, labels: slice) -> Calibration:
+    posteriors = collection.posteriors
+    priors = np.array(card.training_priors[labels] or np.zeros(posteriors.shape[1]), float)
+    # No ratio can be taken to a prior of 0 or 1. The mean posterior stands in, as for none at all.
+    stated = (priors > 0) & (priors < 1)
+    if not stated.all():
+        means = Histogram.of(posteriors, collection.known[:0], collection.weights).means
+        priors = np.where(stated, priors, means)
+    priors = priors.clip(LEAST_PRIOR, 1 - LEAST_PRIOR)
+    counts = card.prior_evidence and card.prior_evidence.examples
+    examples = np.array((counts or card.examples)[labels] or ASSUMED_EXAMPLES, float)
     # Half an example of each class keeps the errors finite.
-    return Calibration(training, examples * training + 0.5, examples * (1 - training) + 0.5)
+    return Calibration(priors, stated, examples * priors + 0.5, examples * (1 - priors) + 0.5)
 
 
 def _document_weights(scores: Scores, weights: Floats | None) -> Floats:

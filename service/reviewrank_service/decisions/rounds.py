@@ -1,7 +1,34 @@
-"""How much of a queue to hand out when the caller retrains between batches."""
+"""Which reviews to hand out next."""
 
 import math
 
+import numpy as np
 
-def round_size(queued: int) -> int:
-    return math.ceil(queued / 4)
+from reviewrank.values.arrays import Integers
+from reviewrank.values.review import RESPONSIVE, Question
+
+# A round of learning takes this share of a question's queue. The rest may by then not be needed.
+QUEUE_SHARE = 0.25
+# And at least this share of the reviews done, so that rounds are few however large the collection.
+DONE_SHARE = 0.1
+SMALLEST_ROUND = 10
+
+
+def next_batch(
+    queue: Integers, next_reviews: Integers, done: tuple[int, int], learning: bool
+) -> tuple[Integers, Question | None]:
+    """Rows of the queue that await one question. `done` counts each question's answers so far.
+
+    Responsiveness goes first, as its answers add to the reviews of privilege. While the model
+    learns, the two take turns: the longer queue goes next.
+    """
+    if not len(queue):
+        return queue, None
+    awaits_responsiveness = next_reviews[queue] == RESPONSIVE
+    waiting = np.count_nonzero(awaits_responsiveness)
+    first = waiting >= (len(queue) / 2 if learning else 1)
+    rows = queue[awaits_responsiveness == first]
+    if learning:
+        size = max(QUEUE_SHARE * len(rows), DONE_SHARE * done[0 if first else 1], SMALLEST_ROUND)
+        rows = rows[: math.ceil(size)]
+    return rows, "responsive" if first else "privileged"

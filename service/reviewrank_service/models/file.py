@@ -28,6 +28,7 @@ _CHECKSUM_BYTES = 32
 _SCORER_MODULES = (
     "coding.scorer",
     "logistic",
+    "review_scorer",
     "used_columns",
 )
 for _module in _SCORER_MODULES:

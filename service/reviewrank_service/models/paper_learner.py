@@ -13,6 +13,7 @@ from reviewrank_service.models.linear import Linear
 from reviewrank_service.models.logistic import Logistic
 from reviewrank_service.models.model import Model
 from reviewrank_service.models.platt import fit_logistic, platt_targets
+from reviewrank_service.models.svm import deal_folds
 from reviewrank_service.models.terms import Terms
 from reviewrank_service.models.tfidf import TfIdf
 from reviewrank_service.parallel import stop_if_abandoned
@@ -36,7 +37,8 @@ def train_paper(job: TrainingJob) -> Model:
         labels = answers[known] == YES
         calibrated, held_out = _calibrated_svm(features[known], labels)
         weights.append(calibrated)
-        priors.append(float(labels.mean()) if len(labels) else 0.5)
+        # The mean held-out posterior: the label's share, but never quite 0 or 1.
+        priors.append(float(platt_targets(labels).mean()) if len(labels) else 0.5)
         cells = held_out & labels, held_out & ~labels, ~held_out & labels
         tables.append([int(cell.sum()) for cell in cells])
     card = ModelCard(
@@ -51,9 +53,7 @@ def train_paper(job: TrainingJob) -> Model:
 
 def _calibrated_svm(features: Any, labels: Flags) -> tuple[Floats, Flags]:
     """Weights that give log odds, the bias last; and each example's cross-validated decision."""
-    # Dealing the examples out class by class gives every fold its share of the positives.
-    folds = np.empty(len(labels), int)
-    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % FOLDS
+    folds = deal_folds(labels, FOLDS)
     scores = np.zeros(len(labels))
     for held in (folds == fold for fold in np.unique(folds)):
         weights = _svm(features[~held], labels[~held])

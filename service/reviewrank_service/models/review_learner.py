@@ -1,9 +1,108 @@
-"""The default review model."""
+"""The default review model: an SVM for each label, and a calibration that relates the two."""
 
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
+from reviewrank.values.documents import Strings
+from reviewrank.values.models import ModelCard
+from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
+from reviewrank_service.models.linear import Linear
 from reviewrank_service.models.model import Model
-from reviewrank_service.models.paper_learner import train_paper
+from reviewrank_service.models.review_calibration import privileged_head, responsive_head
+from reviewrank_service.models.review_scorer import ReviewScorer, calibrated, evidence
+from reviewrank_service.models.svm import Svm, train_svm
+from reviewrank_service.models.terms import Terms
+from reviewrank_service.models.tfidf import TfIdf
+from reviewrank_service.parallel import map_parallel
+
+# The spread of scores is measured on at least this many examples, and is at least this.
+_FEWEST_NEGATIVES = 10
+_LEAST_SPREAD = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class _Features:
+    """The examples as a float32 CSR matrix, and how to apply weights learnt on it to documents."""
+
+    matrix: Any
+    tfidf: TfIdf | None = None
+    centre: Floats | float = 0.0
+    scale: Floats | float = 1.0
+
+    def linear(self, svms: list[Svm]) -> Linear:
+        weights = np.array([svm.weights for svm in svms], float) / self.scale
+        bias = np.array([svm.bias for svm in svms]) - (weights * self.centre).sum(axis=1)
+        return Linear(weights.T.astype(np.float32), bias.astype(np.float32), self.tfidf)
 
 
 def train_review(job: TrainingJob) -> Model:
-    return train_paper(job)
+    features = _features(job)
+    picked = np.zeros(len(job.answers), bool) if job.picked is None else job.picked
+    responsive, privileged = job.answers.T
+    # Reviewers code privilege only on responsive documents: a "no" on all others says nothing.
+    if not (privileged[responsive == NO] == YES).any():
+        privileged = np.where(responsive == NO, UNKNOWN, privileged)
+
+    svms = map_parallel(
+        lambda label: _standard_svm(features.matrix, *label, picked),
+        [(responsive, picked), (privileged, responsive == YES)],
+    )
+    for_responsive, for_privileged = (evidence(svm.held_out) for svm in svms)
+    first = responsive_head(responsive, for_responsive, for_privileged, picked)
+    p_responsive = calibrated(first, for_responsive, for_privileged)
+    is_responsive = np.where(responsive == UNKNOWN, p_responsive, responsive)
+    second = privileged_head(privileged, for_privileged, for_responsive, is_responsive, picked)
+    p_privileged = calibrated(second, for_privileged, for_responsive)
+
+    # Only random examples tell at which priors the posteriors were calibrated.
+    samples = (
+        p_responsive[~picked & (responsive != UNKNOWN)],
+        p_privileged[~picked & (responsive == YES)],
+    )
+    card = ModelCard(
+        privilege_given_responsive=True,
+        training_priors=tuple(float(sample.mean()) if len(sample) else 0.0 for sample in samples),
+        prior_evidence=PriorEvidence(examples=tuple(map(len, samples))),
+    )
+    return Model(card, ReviewScorer(features.linear(svms), np.array([first, second], np.float32)))
+
+
+def _standard_svm(matrix: Any, answers: Integers, groups: Flags, picked: Flags) -> Svm:
+    """An SVM whose scores are in standard deviations of the negatives, from their mean.
+
+    On that scale calibration is much the same for common and rare labels, so it can have a prior.
+    """
+    svm = train_svm(matrix, answers == YES, answers != UNKNOWN, strata=2 * answers + groups)
+    choices = (answers == NO) & ~picked, answers == NO, answers != YES
+    enough = (svm.held_out[rows] for rows in choices if rows.sum() >= _FEWEST_NEGATIVES)
+    usual = next(enough, svm.held_out)
+    centre, spread = usual.mean(), np.hypot(usual.std(), _LEAST_SPREAD)
+    return Svm(svm.weights / spread, (svm.bias - centre) / spread, (svm.held_out - centre) / spread)
+
+
+def _features(job: TrainingJob) -> _Features:
+    texts, sparse, dense = job.examples.texts, job.examples.sparse, job.examples.dense
+    if texts is not None:
+        corpus = texts
+        if job.background is not None and (others := job.background.texts) is not None:
+            corpus = Strings(texts.utf8 + others.utf8, np.append(texts.lengths, others.lengths))
+        tfidf = TfIdf.fit(corpus, Terms(words=(1, 1)), min_documents=2)
+        return _Features(tfidf.transform(texts).to_scipy(), tfidf)
+    if sparse is not None:
+        # Weights such as tf-idf keep their proportions; only a column in larger units is scaled.
+        matrix = sparse.to_scipy()
+        sizes = abs(matrix.data)
+        scale = np.full(sparse.width, 10 * float(np.median(sizes[sizes > 0])) if sizes.any() else 1)
+        np.maximum.at(scale, matrix.indices, sizes.astype(float))
+        matrix.data = (matrix.data / scale[matrix.indices]).astype(np.float32)
+        return _Features(matrix, scale=scale)
+    from scipy.sparse import csr_matrix  # Slow to import, and only training needs it.
+
+    assert dense is not None
+    centre, spread = dense.mean(axis=0, dtype=float), dense.std(axis=0, dtype=float)
+    scale = np.where(spread > 1e-30, spread, np.inf)
+    return _Features(csr_matrix((dense - centre) / scale, dtype=np.float32), None, centre, scale)

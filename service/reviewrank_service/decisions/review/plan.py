@@ -19,7 +19,6 @@ from reviewrank.values.review import (
     PRODUCE,
     RESPONSIVE,
     WORTH_REVIEW,
-    Question,
     ReviewCounts,
     ReviewJob,
     ReviewPlan,
@@ -34,7 +33,7 @@ from reviewrank_service.decisions.review.curve import budget_curve
 from reviewrank_service.decisions.review.limits import Solution, solve
 from reviewrank_service.decisions.review.matter import Baselines, Matter, Verdicts
 from reviewrank_service.decisions.review.policy import Terms
-from reviewrank_service.decisions.rounds import round_size
+from reviewrank_service.decisions.rounds import next_batch
 
 # So that three reviews at 0.1 fit a budget of 0.3.
 _ROUNDING = 1e-12
@@ -74,7 +73,8 @@ def plan_review(scores: Scores, job: ReviewJob) -> ReviewPlan:
 
     queue = np.flatnonzero(verdicts.next_reviews != NO_REVIEW).astype(np.int32)
     queue = queue[best_first(verdicts.savings[queue])]
-    batch, question = _next_batch(queue, verdicts.next_reviews, job)
+    each_done = responsiveness_done, privilege_done
+    batch, question = next_batch(queue, verdicts.next_reviews, each_done, job.learning)
     curve = budget_curve(matter, solution.terms, spent, done) if job.budget_curve else None
     return ReviewPlan(
         decisions=verdicts.decisions,
@@ -166,20 +166,3 @@ def _credit_minimum_recall(verdicts: Verdicts, without: Verdicts) -> None:
     changed = (verdicts.classes != without.classes) | (verdicts.steps != without.steps)
     no_other_cause = (verdicts.decisions != PENDING) | (verdicts.reasons == WORTH_REVIEW)
     verdicts.reasons[changed & no_other_cause & (verdicts.reasons != FAMILY)] = MINIMUM_RECALL
-
-
-def _next_batch(
-    queue: Integers, next_reviews: Integers, job: ReviewJob
-) -> tuple[Integers, Question | None]:
-    """Responsiveness goes first, as its answers add to the reviews of privilege.
-
-    A round of learning takes the head of the queue, and the question that most of it awaits.
-    """
-    if not len(queue):
-        return queue, None
-    if job.learning:
-        queue = queue[: round_size(len(queue))]
-    responsiveness = next_reviews[queue] == RESPONSIVE
-    if responsiveness.mean() >= 0.5 if job.learning else responsiveness.any():
-        return queue[responsiveness], "responsive"
-    return queue[~responsiveness], "privileged"
