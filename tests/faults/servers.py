@@ -21,7 +21,7 @@ from reviewrank.transport import STREAM_SERVICE, UNARY_SERVICE, message_type
 ROOT = Path(__file__).parents[2]
 COMMAND = sys.executable, "-c", "from reviewrank_cli.main import main; main()"
 # Generous, so that a loaded machine or a cold compiler fails no test.
-PATIENCE = 120
+PATIENCE = 300
 
 _http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

@@ -20,22 +20,37 @@ def test_ready_only_once_every_model_has_loaded_and_scored(serve, versions, tmp_
     with grpc.insecure_channel(server.address) as channel:
 
         def state():
-            code = call(channel, "ListModels", {}).code()
-            return server.probe("healthz"), server.probe("readyz"), health(channel), code
+            return server.probe("healthz"), server.probe("readyz"), health(channel)
 
-        unready = 200, 503, "NOT_SERVING", StatusCode.UNAVAILABLE
-        assert state() == unready
+        assert state() == (200, 503, "NOT_SERVING")
+        waiting = Stream(channel, "Train")
+        eventually(lambda: server.metric("calls_in_flight") == 1)
 
         (tmp_path / "go").touch()
         (failure,) = eventually(lambda: server.log(message="model failed to load"))
         assert failure["model"] == "matter" and "checksum" in failure["cause"]
         eventually(lambda: server.metric("models_broken") == 1)
-        assert state() == unready
+        assert state() == (200, 503, "NOT_SERVING")
+        assert waiting.call.code() == StatusCode.UNAVAILABLE
+        assert call(channel, "ListModels", {}).code() == StatusCode.UNAVAILABLE
 
         publish(tmp_path / "matter.model", versions[0].content)
         eventually(lambda: server.log(message="ready"))
-        assert state() == (200, 200, "SERVING", StatusCode.OK)
+        assert state() == (200, 200, "SERVING")
         assert (server.metric("models_loaded"), server.metric("models_broken")) == (2, 0)
+
+
+def test_a_call_that_comes_during_start_up_waits_within_its_deadline(serve, tmp_path):
+    joblib.dump(Moody(gate=tmp_path / "go"), tmp_path / "slow.joblib")
+    server = serve(models=tmp_path, trust_joblib=True)
+    with grpc.insecure_channel(server.address) as channel:
+        patient = Stream(channel, "Score").send(collection(TEXTS, "slow"))
+        eventually(lambda: server.metric("calls_in_flight") == 1)
+        hasty = call(channel, "ListModels", {}, timeout=0.3)
+        assert hasty.code() == StatusCode.DEADLINE_EXCEEDED
+        eventually(lambda: server.metric("calls_in_flight") == 1)
+        (tmp_path / "go").touch()
+        assert len(patient.finish()["scores"]["posteriors"][0]) == len(TEXTS)
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """SIGTERM: unready, drain, exit 0, and no call lost."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 
 import grpc
 import numpy as np
@@ -9,6 +11,7 @@ from grpc import StatusCode
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from reviewrank import Client
+from reviewrank_service.rpc.server import local_server
 from tests.faults.servers import PATIENCE, Stream, call, collection, eventually, health
 
 
@@ -44,23 +47,44 @@ def test_a_call_that_outlasts_the_grace_period_is_told_to_retry(serve, folder):
         assert server.process.wait(PATIENCE) == 0
 
 
+@contextmanager
+def busy(work):
+    """Twelve callers repeat `work`, and none of them may fail."""
+    done = threading.Event()
+
+    def keep_calling():
+        while not done.is_set():
+            work()
+
+    with ThreadPoolExecutor(12) as pool:
+        callers = [pool.submit(keep_calling) for _ in range(12)]
+        try:
+            yield
+        finally:
+            done.set()
+    for caller in callers:
+        caller.result()
+
+
 def test_no_call_is_lost_when_a_busy_replica_stops(serve, server, folder):
     leaving = serve(models=folder).ready()
-    done = threading.Event()
     with Client([leaving.address, server.address], retry_seconds=PATIENCE) as client:
         expected = client.score(["merger"], "matter").posteriors
 
-        def keep_calling():
-            while not done.is_set():
-                assert np.array_equal(client.score(["merger"], "matter").posteriors, expected)
+        def score():
+            assert np.array_equal(client.score(["merger"], "matter").posteriors, expected)
 
-        with ThreadPoolExecutor(12) as pool:
-            callers = [pool.submit(keep_calling) for _ in range(12)]
-            try:
-                eventually(lambda: leaving.metric("calls_total", status="OK") > 50)
-                leaving.process.terminate()
-                assert leaving.process.wait(PATIENCE) == 0
-            finally:
-                done.set()
-        for caller in callers:
-            caller.result()
+        with busy(score):
+            eventually(lambda: leaving.metric("calls_total", status="OK") > 50)
+            leaving.process.terminate()
+            assert leaving.process.wait(PATIENCE) == 0
+
+
+def test_calls_that_arrive_just_as_a_server_stops_are_retried(address):
+    """gRPC cancels them. The moment is short, so this stops many servers, in process."""
+    for _ in range(10):
+        with ExitStack() as leaving:
+            replicas = [leaving.enter_context(local_server(grace_seconds=PATIENCE)), address]
+            with Client(replicas, retry_seconds=PATIENCE) as client, busy(client.list_models):
+                time.sleep(0.1)
+                leaving.close()

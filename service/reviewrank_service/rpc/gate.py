@@ -15,7 +15,7 @@ import grpc
 
 from reviewrank.errors import STATUS_DETAILS_KEY
 from reviewrank_service.limits import Limits
-from reviewrank_service.parallel import still_wanted
+from reviewrank_service.parallel import still_wanted, stop_if_abandoned
 from reviewrank_service.rpc.credentials import Credentials
 from reviewrank_service.rpc.logs import described
 from reviewrank_service.rpc.metrics import Metrics
@@ -49,6 +49,8 @@ class Gate:
     def __init__(self, credentials: Credentials, limits: Limits, metrics: Metrics) -> None:
         # Closed until the models have loaded.
         self.is_open = False
+        # Until this is set, a call waits to see whether the gate opens.
+        self.started = threading.Event()
         self._credentials, self._limits, self._metrics = credentials, limits, metrics
         self._calls: set[Call] = set()
         self._lock = threading.Lock()
@@ -65,8 +67,8 @@ class Gate:
             request_id = f"{self._id_prefix}-{next(self._id_counter)}"
         entry: dict[str, object] = {"request_id": request_id, "method": method}
         try:
-            self._enter(call, str(metadata.get("authorization", "")))
             still_wanted.set(context.is_active)
+            self._enter(call, str(metadata.get("authorization", "")))
             yield call
             code = Code.OK
         except Exception as error:
@@ -98,13 +100,15 @@ class Gate:
     def _enter(self, call: Call, authorization: str) -> None:
         if not self._credentials.accepts(authorization):
             raise Refusal(Code.UNAUTHENTICATED, "this server needs its token: 'Bearer <token>'")
-        if not self.is_open:
-            raise Refusal(Code.UNAVAILABLE, "the server is not ready; its log says why")
         with self._lock:
             if len(self._calls) >= self._limits.max_calls:
                 limit = self._limits.describe("max_calls")
                 raise Refusal(Code.UNAVAILABLE, f"the server is at {limit}; try again")
             self._calls.add(call)
+        while not (self.is_open or self.started.wait(0.1)):
+            stop_if_abandoned()
+        if not self.is_open:
+            raise Refusal(Code.UNAVAILABLE, "the server is not ready; its log says why")
 
     def _record(self, method: str, code: Code, seconds: float, entry: dict[str, object]) -> None:
         self._metrics.observe_call(method, code.name, seconds)

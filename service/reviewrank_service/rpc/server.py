@@ -32,7 +32,7 @@ _SPARE_WORKERS = 8
 
 
 class Server:
-    """Listens as soon as it is made, and takes calls once `load` has run."""
+    """Listens as soon as it is made, and calls wait until `load` has run."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings, limits = settings, settings.limits
@@ -76,6 +76,7 @@ class Server:
             encoder = load_encoder(name)
             self._encoders[encoder.name] = encoder
         self._tend()
+        self._gate.started.set()
         threading.Thread(target=self._keep_tending, name="tending", daemon=True).start()
 
     def is_ready(self) -> bool:
@@ -84,6 +85,7 @@ class Server:
     def stop(self) -> None:
         """Turn unready, go on serving while callers learn of it, then finish what is under way."""
         self._stopping.set()
+        self._gate.started.set()
         self._standard.announce_draining()
         log.info("draining")
         if self._gate.is_open:
