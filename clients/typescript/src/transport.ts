@@ -31,6 +31,9 @@ export interface Options {
   retrySeconds?: number;
 }
 
+// gRPC cancels a call that arrives just as its server stops.
+const PASSING = new Set([grpc.status.UNAVAILABLE, grpc.status.CANCELLED]);
+
 export class Transport {
   readonly #channel: grpc.Client;
   readonly #metadata = new grpc.Metadata();
@@ -70,7 +73,7 @@ export class Transport {
         return (await this.#attempt(method, messages(), deadline)) as MessageShape<Reply>[];
       } catch (error) {
         giveUp ??= Math.min(deadline, Date.now() + this.#patience);
-        const passing = error instanceof ReviewRankError && error.code === grpc.status.UNAVAILABLE;
+        const passing = error instanceof ReviewRankError && PASSING.has(error.code);
         if (!passing || Date.now() + pause > giveUp) throw error;
       }
       await sleep(pause * (0.5 + Math.random() / 2));
