@@ -1,6 +1,7 @@
 """The channel to one server or to several replicas: security, deadlines and retries."""
 
 import json
+import random
 import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +21,9 @@ Result = TypeVar("Result")
 UNARY_SERVICE = "reviewrank.v1.ReviewRankService"
 STREAM_SERVICE = "reviewrank.v1.ReviewRankStreamService"
 
-# Every call is safe to repeat, since the server keeps no state.
+# Every call is safe to repeat, since the server keeps no state. A call that arrives just as a
+# server stops is answered with CANCELLED.
+_RETRIED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 _SERVICE_CONFIG = {
     "loadBalancingConfig": [{"round_robin": {}}],
     "methodConfig": [
@@ -31,7 +34,7 @@ _SERVICE_CONFIG = {
                 "initialBackoff": "0.05s",
                 "maxBackoff": "1s",
                 "backoffMultiplier": 2,
-                "retryableStatusCodes": ["UNAVAILABLE"],
+                "retryableStatusCodes": [code.name for code in _RETRIED],
             },
         }
     ],
@@ -139,12 +142,9 @@ class Transport:
                 raise ReviewRankError(code, str(error), error.field) from None
             except grpc.RpcError as error:
                 give_up = give_up or min(deadline, time.monotonic() + self._retry_seconds)
-                if (
-                    error.code() != grpc.StatusCode.UNAVAILABLE
-                    or time.monotonic() + pause > give_up
-                ):
+                if error.code() not in _RETRIED or time.monotonic() + pause > give_up:
                     raise ReviewRankError.from_rpc(error, self._target) from None
-            time.sleep(pause)
+            time.sleep(pause * random.uniform(0.5, 1))
             pause = min(2 * pause, 1.0)
 
 
