@@ -7,6 +7,8 @@ from reviewrank import (
     InspectionJob,
     ModelCard,
     Net,
+    PriorOptions,
+    Reviewer,
     ReviewJob,
     Rules,
     SampleDesign,
@@ -77,6 +79,35 @@ def test_a_review_page_gives_the_plans_figures_and_spells_out_its_words(client):
 )
 def test_the_next_step_follows_the_state_of_the_review(client, options, expected):
     assert expected in Page(review_html(client, posteriors(50), **options)[0]).text
+
+
+def test_a_review_under_way_with_every_option(client):
+    card = ModelCard(
+        privilege_given_responsive=True,
+        training_priors=(0.4, 0.2),
+        examples=(500, 200),
+        positives=(200, 40),
+    )
+    job = ReviewJob(
+        responsive=np.repeat([1, 0, -1], [20, 30, 950]),
+        families=np.arange(1000) // 2,
+        review_cost_factors=np.full(1000, 2.0),
+        privilege_reviewer=Reviewer(0.99, 0.99),
+        learning=True,
+    )
+    result = client.plan_review(Scores(posteriors(1000), card), job, priors=PriorOptions("emq"))
+    text = Page(review_page("", result, job, card, ["id"] * 1000)).text
+    for expected in (
+        "moved to shares of {:.1%} and {:.1%}.".format(*result.priors.applied),
+        "Privileged, of the responsive 20.0%",
+        "Reviews so far: 50 for responsiveness and 0 for privilege, which cost 100.",
+        f"first round of {len(result.plan.batch)},",
+        "wait on a duplicate, their family",
+        "200 responsive and 40 privileged",
+        "err at the rates",
+    ):
+        assert expected in text
+    assert "Review nothing" not in text
 
 
 def test_a_coding_page_gives_the_depth_and_the_weighted_frequencies(client):
