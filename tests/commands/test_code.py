@@ -93,6 +93,15 @@ def test_weights_nets_and_binary_columns_from_own_posteriors(run):
     assert (coded["id"], coded["code_2"]) == (["01", "02", "03", "04"], [1, 0, 0, None])
 
 
+def test_single_code_is_held_to(run, survey):
+    assert "examples.csv, row" in run(f"{CODE} --single-code", fails=True)
+    save("examples.csv", [row for row in answers(120, seed=1) if len(row["codes"]) == 5])
+    run(f"{CODE} --single-code")
+    assert {row["codes"] for row in load("coded.csv")} == {"price", "queue", "staff"}
+    save("done.csv", [{"id": "02000", "codes": "price;staff"}])
+    assert "'02000' have several" in run(f"{CODE} --single-code --reviewed done.csv", fails=True)
+
+
 def test_a_model_codes_the_next_wave(run, survey):
     run("train examples.csv --out wave.model")
     run("code survey.csv --model wave.model --out next.xlsx")

@@ -93,6 +93,14 @@ def test_an_example_is_in_the_collection_only_if_id_and_text_agree(tmp_path):
     assert examples.answers[:, 0].tolist() == [0, 1]
 
 
+def test_a_reviewers_name_is_not_taken_for_the_text_of_examples(tmp_path):
+    collection, seeds = files(
+        tmp_path, "id,text\n1,one\n2,two\n", "id,responsive,Reviewer\n1,yes,Kim Lee\n2,no,Jo\n"
+    )
+    with pytest.raises(FileProblem, match="'Reviewer' could be other text"):
+        read_review_examples(seeds, Reading(), collection_of(collection))
+
+
 def test_reviews_match_by_id_over_several_files(tmp_path):
     paths = files(
         tmp_path,

@@ -157,6 +157,12 @@ def test_json_lines_keep_numbers_as_written_and_keys_may_come_late(tmp_path):
         read(saved(tmp_path, "cut.jsonl.gz", path.read_bytes()[:-9]))
 
 
+@pytest.mark.parametrize("line", ['{"id": 3', '{"id": 3}, {"id": 4}', '"three"'])
+def test_a_bad_line_of_json_is_named(tmp_path, line):
+    with pytest.raises(FileProblem, match=r"row 3: .*JSON"):
+        read(saved(tmp_path, "a.jsonl", f'{{"id": 1}}\n{{"id": 2}}\n{line}\n{{"id": 5}}\n'))
+
+
 def test_svmlight_and_vectors(tmp_path):
     path = saved(tmp_path, "a.svm", "# made up\n1,2 qid:3 1:0.5 3:2 # d1\n 2:1\n1\n")
     rows = collection_of(path, first_feature=1)

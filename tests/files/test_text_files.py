@@ -13,8 +13,8 @@ def test_text_files_are_read_whatever_their_encoding(tmp_path):
     saved(tmp_path, "vol/TEXT/a b.txt", "café", "utf-16")
     saved(tmp_path, "vol/TEXT/b.txt", "naïve", "cp1252")
     saved(tmp_path, "vol/c.txt", "")
-    path = pointing_to(tmp_path, r".\TEXT\a b.txt", r"\TEXT\b.txt", "c.txt", "", "see notes.txt")
-    assert [text for _, text in read(path)] == ["café", "naïve", "", "", "see notes.txt"]
+    path = pointing_to(tmp_path, r".\TEXT\a b.txt", r"\TEXT\b.txt", "c.txt", "", "see the notes")
+    assert [text for _, text in read(path)] == ["café", "naïve", "", "", "see the notes"]
 
 
 @pytest.mark.parametrize("written", [r"..\other\s.txt", "link.txt", "linked/s.txt", "{root}/s.txt"])
@@ -41,6 +41,13 @@ def test_a_missing_text_file_is_an_error_and_paths_may_start_at_the_root(tmp_pat
     with pytest.raises(FileProblem, match=r"row 2: .*a\.txt' is missing"):
         read(path)
     assert read(path, text_root=tmp_path) == [("0", "found")]
+
+
+def test_one_odd_cell_does_not_turn_paths_into_text(tmp_path):
+    saved(tmp_path, "a.txt", "plain")
+    saved(tmp_path, "TEXT/b.ocr", "scanned")
+    path = saved(tmp_path, "a.csv", "id,text\n1,a.txt\n2,a.txt\n3,a.txt\n4,TEXT/b.ocr\n5,no file\n")
+    assert [text for _, text in read(path)][2:] == ["plain", "scanned", "no file"]
 
 
 def test_a_folder_has_a_document_for_each_file(tmp_path):

@@ -20,6 +20,22 @@ COMMANDS = {
 }
 
 
+# The service names the field at fault. Where an option fills that field, users know it better.
+OPTIONS = {
+    "collection.scores.card.labels": "--model",
+    "inspection.frame": "--frame",
+    "inspection.inspected": "--reviewed",
+    "review.budget": "the budget",
+    "review.costs": "--costs",
+}
+
+
+def _in_options(message: str) -> str:
+    field, _, cause = message.partition(": ")
+    options = (option for start, option in OPTIONS.items() if field.startswith(start))
+    return next((f"{option}: {cause}" for option in options), message)
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -49,7 +65,7 @@ class Commands(click.Group):
             from reviewrank_service.errors import RequestError
 
             if isinstance(error, ReviewRankError | RequestError):
-                raise click.ClickException(str(error)) from error
+                raise click.ClickException(_in_options(str(error))) from error
             raise
 
 

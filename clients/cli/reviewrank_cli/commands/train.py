@@ -65,7 +65,7 @@ def command(
         examples = read_review_examples(path, reading)
     else:
         codes = (read_frame(frame) if frame else Frame()).code_list()
-        examples = read_coding_examples(path, reading, codes=codes)
+        examples = read_coding_examples(path, reading, codes=codes, single_code=single_code)
     with server.connect() as client:
         model = client.train(
             examples.documents,

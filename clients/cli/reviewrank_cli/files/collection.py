@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -14,9 +13,9 @@ from reviewrank.values.documents import Documents, Strings
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
 from reviewrank_cli.files.numbers import parse_features, parse_numbers
-from reviewrank_cli.files.roles import find_id, guess_text, holds_paths, named_text
+from reviewrank_cli.files.roles import find_id, guess_text, named_text, path_test
 from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.text_files import TextFiles, looks_like_path
+from reviewrank_cli.files.text_files import TextFiles
 from reviewrank_cli.progress import progress
 
 # Content up to this size is kept after the first pass; more is read again when it is needed.
@@ -46,6 +45,7 @@ class Collection:
             if self.features_column is None and content == "required":
                 self.text_column = guess_text(table, {self.id_column, *also})
         self._content = self.features_column if self.text_column is None else self.text_column
+        self._is_path = None if self.text_column is None else path_test(table, self.text_column)
         self._kept = self._first_pass({self.id_column, *also})
         self.ids = self._checked_ids(repeats)
         self.documents_sha256 = ""
@@ -116,10 +116,6 @@ class Collection:
                 raise self.problem(cause, cells.index(cell), column)
         return np.fromiter(map(meanings.__getitem__, cells), np.int8, len(cells))
 
-    @cached_property
-    def text_is_in_files(self) -> bool:
-        return self.text_column is not None and holds_paths(self.table, self.text_column)
-
     def contents(self, rows: Iterable[int] | None = None) -> Iterator[str]:
         """Each row's text or features, or only those of `rows`, in the file's order."""
         assert self._content is not None
@@ -129,14 +125,11 @@ class Collection:
         if rows is not None:
             wanted = set(rows)
             numbered = (row for row in numbered if row[0] in wanted)
-        # A load file may hold short texts itself and point to the long ones.
-        if not self.text_is_in_files and not self.table.load_file:
+        if (is_path := self._is_path) is None:
             return (cell for _, cell in numbered)
         files = TextFiles(self.table.path, self.table.reading.text_root)
         return (
-            files.read(cell, self.row_numbers[position])
-            if self.text_is_in_files or looks_like_path(cell)
-            else cell
+            files.read(cell, self.row_numbers[position]) if is_path(cell) else cell
             for position, cell in numbered
         )
 
@@ -191,7 +184,8 @@ class Collection:
         parts = [f"{len(self):,} rows"]
         parts += ["ids are row numbers" if self.id_column is None else f"id {name(self.id_column)}"]
         if self.text_column is not None:
-            where = " (paths to text files)" if self.text_is_in_files else ""
+            paths = self._is_path and any(map(self._is_path, self.table.sampled(self.text_column)))
+            where = " (paths to text files)" if paths else ""
             parts.append(f"text {name(self.text_column)}{where}")
         parts += (f"{role} {name(column)}" for role, column in (others or {}).items())
         return f"{self.table.path}: {self.table.format}; {', '.join(parts)}"

@@ -15,6 +15,7 @@ from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.matching import positions_of
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.roles import text_candidates
 from reviewrank_cli.files.table import Table
 from reviewrank_cli.progress import note
 
@@ -76,6 +77,7 @@ def read_coding_examples(
     reading: Reading,
     collection: Collection | None = None,
     codes: CodeList | None = None,
+    single_code: bool | None = None,
 ) -> Examples:
     """New codes are added to `codes`."""
     codes = codes or CodeList()
@@ -88,6 +90,9 @@ def read_coding_examples(
     answers = codes.flags(codes.positions(source, written)).astype(np.int8)
     if not answers.any():
         raise table.problem(f"no row has a code in {table.describe(shape.columns)}")
+
+    if single_code and (several := answers.sum(axis=1) > 1).any():
+        raise source.problem("it has several codes, despite --single-code", int(several.argmax()))
 
     # An empty cell says that no code applies, unless the row is one of those to be coded.
     twins = _twins(source, collection)
@@ -116,11 +121,23 @@ def _source(
     table: Table, columns: Sequence[int | None], collection: Collection | None
 ) -> Collection:
     """Examples that come with a collection may be only ids and labels."""
-    labels_only = collection is not None and all(
-        n in columns or not table.sampled(n) or names.plain(name) in names.KNOWN
-        for n, name in enumerate(table.names)
-    )
-    return Collection(table, columns, "named" if labels_only else "required")
+    if collection is None:
+        return Collection(table, columns)
+    source = Collection(table, columns, "named")
+    if source.has_content:
+        return source
+    candidates = text_candidates(table, {source.id_column, *columns})
+    if not candidates:
+        return source
+    # Is such a column the text, or only the name of a reviewer?
+    theirs = collection.table.names[collection.text_column or 0]
+    is_like_theirs = names.plain(theirs) in (names.plain(table.names[n]) for n in candidates)
+    if not is_like_theirs and set(source.ids) <= set(collection.ids):
+        raise table.problem(
+            f"its ids are all in {collection.table.path}, but {table.describe(candidates)} could "
+            "be other text. Name it with --text-column (once for each file), or delete it"
+        )
+    return Collection(table, columns)
 
 
 def _twins(source: Collection, collection: Collection | None) -> Integers:

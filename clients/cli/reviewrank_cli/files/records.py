@@ -1,7 +1,7 @@
 """JSON Lines and svmlight: a record on each line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,44 +9,65 @@ from reviewrank_cli.files.decoding import open_text
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.grid import Column, Grid, Row
 
+BLOCK_CHARACTERS = 1 << 16
+
 # Numbers stay as they were written, since an id may be one.
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
 
 
 def read_json_lines(path: Path, encoding: str | None) -> Grid:
-    """One array of objects will do too, though it is read whole."""
-
-    def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        with open_text(path, encoding) as stream:
-            for number, line in enumerate(stream, 1):
-                if line.isspace():
-                    continue
-                is_array = number == 1 and line.lstrip().startswith("[")
-                try:
-                    found = _decode(line + stream.read()) if is_array else [_decode(line)]
-                except (json.JSONDecodeError, RecursionError) as error:
-                    cause = f"JSON Lines needs one whole object on each line ({error})"
-                    raise FileProblem(path, cause, number) from error
-                for place, record in enumerate(found, number):
-                    if not isinstance(record, dict):
-                        raise FileProblem(path, "it is not a JSON object", place)
-                    yield place, record
-
     # A key may first appear on the last line, so all are read. Its letter case may vary too.
     keys: dict[str, Any] = {}
-    for _, record in records():
-        keys.update(record)
+    for _, records in _blocks(path, encoding):
+        for record in records:
+            keys.update(record)
     spelling = {key.casefold(): key for key in reversed(keys)}
     columns = list(dict.fromkeys(spelling[key.casefold()] for key in keys))
 
     def rows() -> Iterator[Row]:
-        for number, record in records():
+        for numbers, records in _blocks(path, encoding):
             if len(columns) < len(keys):
-                record = {spelling[key.casefold()]: value for key, value in record.items()}
-            values = map(record.get, columns)
-            yield number, [value if type(value) is str else _cell(value) for value in values]
+                records = [{spelling[key.casefold()]: one[key] for key in one} for one in records]
+            cells = [
+                [value if type(value := one.get(key)) is str else _cell(value) for one in records]
+                for key in columns
+            ]
+            yield from zip(numbers, map(list, zip(*cells, strict=True)), strict=False)
 
     return Grid("JSON Lines", rows, tuple(map(Column, columns)))
+
+
+def _blocks(path: Path, encoding: str | None) -> Iterator[tuple[Sequence[int], list[Any]]]:
+    """Objects with their line numbers. One array of them will do too, though it is read whole."""
+    with open_text(path, encoding) as stream:
+        start = 1
+        while lines := stream.readlines(BLOCK_CHARACTERS):
+            numbers: Sequence[int] = range(start, start + len(lines))
+            if start == 1 and lines[0].lstrip().startswith("["):
+                records = _decoded(path, "".join(lines) + stream.read(), 1)
+                numbers = range(1, len(records) + 1)
+            else:
+                # Many lines at once are decoded several times quicker than each alone.
+                try:
+                    records = _decode(f"[{','.join(lines)}]")
+                except (json.JSONDecodeError, RecursionError):
+                    records = []
+                if len(records) != len(lines):
+                    numbers = [n for n in numbers if not lines[n - start].isspace()]
+                    records = [_decoded(path, lines[n - start], n) for n in numbers]
+            if (kinds := list(map(type, records))).count(dict) < len(kinds):
+                wrong = next(n for n, kind in zip(numbers, kinds, strict=True) if kind is not dict)
+                raise FileProblem(path, "it is not a JSON object", wrong)
+            yield numbers, records
+            start += len(lines)
+
+
+def _decoded(path: Path, text: str, number: int) -> Any:
+    try:
+        return _decode(text)
+    except (json.JSONDecodeError, RecursionError) as error:
+        cause = f"JSON Lines needs one whole object on each line ({error})"
+        raise FileProblem(path, cause, number) from error
 
 
 def _cell(value: object) -> str:

@@ -1,6 +1,7 @@
 """Which column is the id and which is the text, when the user has not said."""
 
 import re
+from collections.abc import Callable
 
 from reviewrank.values.arrays import NO, YES
 from reviewrank_cli.files import names
@@ -39,8 +40,7 @@ def named_text(table: Table) -> int | None:
     return found
 
 
-def guess_text(table: Table, taken: set[int | None]) -> int:
-    """The only column that could be the text."""
+def text_candidates(table: Table, taken: set[int | None]) -> list[int]:
     candidates = [n for n in _unclaimed(table) if n not in taken and _is_wordy(table.sampled(n))]
     for narrower in (
         [n for n in candidates if all(cell.lower().endswith(".txt") for cell in table.sampled(n))],
@@ -48,8 +48,13 @@ def guess_text(table: Table, taken: set[int | None]) -> int:
         [n for n in candidates if not _is_category(table.sampled(n))],
     ):
         if narrower:
-            candidates = narrower
-            break
+            return narrower
+    return candidates
+
+
+def guess_text(table: Table, taken: set[int | None]) -> int:
+    """The only column that could be the text."""
+    candidates = text_candidates(table, taken)
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
@@ -60,14 +65,15 @@ def guess_text(table: Table, taken: set[int | None]) -> int:
     raise table.problem(f"{found}; pick one with --text-column{again}")
 
 
-def holds_paths(table: Table, column: int) -> bool:
-    """Whether every filled cell names a text file."""
+def path_test(table: Table, column: int) -> Callable[[str], bool] | None:
+    """Tells the cells that name a text file from those that are text. None if all are text."""
     cells = table.sampled(column)
-    name = names.plain(table.names[column])
-    return name in names.TEXT_PATH[0] or (
-        len(cells) > 0
-        and all(looks_like_path(cell) and cell.lower().endswith(".txt") for cell in cells)
-    )
+    if names.plain(table.names[column]) in names.TEXT_PATH[0]:
+        return lambda _: True
+    # A load file may hold short texts itself, and point to the long ones.
+    if sum(map(looks_like_path, cells)) > len(cells) / 2:
+        return lambda cell: " " not in cell.strip() or cell.strip().lower().endswith(".txt")
+    return looks_like_path if table.load_file else None
 
 
 def _unclaimed(table: Table) -> list[int]:

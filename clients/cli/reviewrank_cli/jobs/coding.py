@@ -64,6 +64,10 @@ def run_coding(
     def inspections(codes: CodeList) -> Labels:
         found = read_inspections(classifier.reviewed, reading.for_reviewed(), answers.ids, codes)
         rows = sorted(found)
+        if study.single_code and (several := [answers.ids[r] for r in rows if len(found[r]) > 1]):
+            raise click.ClickException(
+                f"despite --single-code, {listed(several)} have several codes"
+            )
         flags = codes.flags([found[row] for row in rows])
         return Labels(np.array(rows, np.int64), flags.astype(np.int8))
 
@@ -72,7 +76,9 @@ def run_coding(
         if classifier.examples:
             codes = frame.code_list()
             examples_reading = reading.for_examples(same_file=classifier.examples.samefile(path))
-            examples = read_coding_examples(classifier.examples, examples_reading, answers, codes)
+            examples = read_coding_examples(
+                classifier.examples, examples_reading, answers, codes, study.single_code
+            )
             known = inspections(codes)
             if added := codes.names[len(examples.labels) :]:
                 note(f"New codes, which no example has: {listed(added)}. A --frame catches typos.")

@@ -67,6 +67,9 @@ def train(
     wanted = np.union1d(known.rows[picked], sample)
     fetched = collection.take(wanted.tolist()) if len(wanted) else examples.documents
     _check_form(collection, fetched, examples.documents.kind, "the examples have")
+    if fetched.dense is not None and fetched.width != examples.documents.width:
+        cause = f"it has {fetched.width} features, and the examples have {examples.documents.width}"
+        raise collection.table.problem(cause)
     width = max(fetched.width, examples.documents.width)
     pool = inputs.indexable(with_width(fetched, width))
     return client.train(
