@@ -1,6 +1,6 @@
 """Codes answers from files."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -14,7 +14,7 @@ from reviewrank_cli.files.codes import CodeList
 from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import listed
 from reviewrank_cli.files.frame import Frame, read_frame
-from reviewrank_cli.files.labelled import read_coding_examples
+from reviewrank_cli.files.labelled import Examples, read_coding_examples
 from reviewrank_cli.files.output import Outputs
 from reviewrank_cli.files.posteriors import own_scores, posterior_columns
 from reviewrank_cli.files.reading import Reading
@@ -33,6 +33,35 @@ from reviewrank_cli.manifest import (
     write_record,
 )
 from reviewrank_cli.progress import note
+
+
+@dataclass(frozen=True)
+class _CodedByPeople:
+    answers: Collection
+    classifier: Classifier
+    study: Study
+
+    def examples(self, path: Path, codes: CodeList) -> tuple[Examples, Labels]:
+        """The examples, and the answers that are known. Both have every code that either uses."""
+        table = self.answers.table
+        reading = table.reading.for_examples(same_file=path.samefile(table.path))
+        examples = read_coding_examples(path, reading, self.answers, codes, self.study.single_code)
+        known = self.inspections(codes)
+        if added := codes.names[len(examples.labels) :]:
+            note(f"New codes, which no example has: {listed(added)}. A --frame catches typos.")
+        padded = np.pad(examples.answers, ((0, 0), (0, len(added))), constant_values=NO)
+        examples = replace(examples, labels=tuple(codes.names), answers=padded)
+        return examples, known.over(examples)
+
+    def inspections(self, codes: CodeList) -> Labels:
+        ids, reading = self.answers.ids, self.answers.table.reading.for_reviewed()
+        found = read_inspections(self.classifier.reviewed, reading, ids, codes)
+        rows = sorted(found)
+        several = [ids[row] for row in rows if len(found[row]) > 1]
+        if several and self.study.single_code:
+            raise click.ClickException(f"despite --single-code, {listed(several)} have several")
+        flags = codes.flags([found[row] for row in rows])
+        return Labels(np.array(rows, np.int64), flags.astype(np.int8))
 
 
 def run_coding(
@@ -61,30 +90,11 @@ def run_coding(
     note(answers.describe({} if weight is None else {"weight": weight}))
     weights = None if weight is None else answers.numbers(weight)
 
-    def inspections(codes: CodeList) -> Labels:
-        found = read_inspections(classifier.reviewed, reading.for_reviewed(), answers.ids, codes)
-        rows = sorted(found)
-        if study.single_code and (several := [answers.ids[r] for r in rows if len(found[r]) > 1]):
-            raise click.ClickException(
-                f"despite --single-code, {listed(several)} have several codes"
-            )
-        flags = codes.flags([found[row] for row in rows])
-        return Labels(np.array(rows, np.int64), flags.astype(np.int8))
-
+    by_people = _CodedByPeople(answers, classifier, study)
     trained = None
     with server.connect() as client:
         if classifier.examples:
-            codes = frame.code_list()
-            examples_reading = reading.for_examples(same_file=classifier.examples.samefile(path))
-            examples = read_coding_examples(
-                classifier.examples, examples_reading, answers, codes, study.single_code
-            )
-            known = inspections(codes)
-            if added := codes.names[len(examples.labels) :]:
-                note(f"New codes, which no example has: {listed(added)}. A --frame catches typos.")
-            padded = np.pad(examples.answers, ((0, 0), (0, len(added))), constant_values=NO)
-            examples = replace(examples, labels=tuple(codes.names), answers=padded)
-            known = known.over(examples)
+            examples, known = by_people.examples(classifier.examples, frame.code_list())
             training = {"exclusive": study.single_code, "encoder": server.encoder}
             trained = train(client, answers, examples, known, classifier, "coding", **training)
             scores = score(client, answers, trained)
@@ -95,7 +105,7 @@ def run_coding(
                 scores = own_scores(answers, own)
             if study.single_code is not None:
                 scores = replace(scores, card=replace(scores.card, exclusive=study.single_code))
-            known = inspections(CodeList(scores.card.labels, "the model's codes"))
+            known = by_people.inspections(CodeList(scores.card.labels, "the model's codes"))
         job = InspectionJob(
             average=study.average,
             beta=study.beta,
