@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
-from reviewrank.values.documents import Strings
+from reviewrank.values.documents import Documents
 from reviewrank.values.models import ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
@@ -22,6 +22,8 @@ from reviewrank_service.parallel import map_parallel
 # The spread of scores is measured on at least this many examples, and is at least this.
 _FEWEST_NEGATIVES = 10
 _LEAST_SPREAD = 0.03
+# Parts of words help where there are few words to go on, and there they cost little to read.
+_SHORT_TEXT_BYTES = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class _Features:
 
 
 def train_review(job: TrainingJob) -> Model:
-    features = _features(job)
+    features = _features(job.examples)
     picked = np.zeros(len(job.answers), bool) if job.picked is None else job.picked
     responsive, privileged = job.answers.T
     # Reviewers code privilege only on responsive documents: a "no" on all others says nothing.
@@ -84,13 +86,11 @@ def _standard_svm(matrix: Any, answers: Integers, groups: Flags, picked: Flags) 
     return Svm(svm.weights / spread, (svm.bias - centre) / spread, (svm.held_out - centre) / spread)
 
 
-def _features(job: TrainingJob) -> _Features:
-    texts, sparse, dense = job.examples.texts, job.examples.sparse, job.examples.dense
+def _features(examples: Documents) -> _Features:
+    texts, sparse, dense = examples.texts, examples.sparse, examples.dense
     if texts is not None:
-        corpus = texts
-        if job.background is not None and (others := job.background.texts) is not None:
-            corpus = Strings(texts.utf8 + others.utf8, np.append(texts.lengths, others.lengths))
-        tfidf = TfIdf.fit(corpus, Terms(words=(1, 1)), min_documents=2)
+        short = np.median(texts.lengths) < _SHORT_TEXT_BYTES
+        tfidf = TfIdf.fit(texts, Terms(words=(1, 1), characters=(4, 4) if short else (0, 0)))
         return _Features(tfidf.transform(texts).to_scipy(), tfidf)
     if sparse is not None:
         # Weights such as tf-idf keep their proportions; only a column in larger units is scaled.

@@ -34,15 +34,11 @@ class Learner:
 
     def train(self, rows: Integers, answers: Integers) -> None:
         """Train on the examples and on the `answers` given for these `rows`, then score."""
-        unreviewed = np.delete(np.arange(self.size), rows)
-        sample = unreviewed[inputs.sample_rows(len(unreviewed))]
         known = (answers != UNKNOWN).any(axis=1)
         self.model = self._client.train(
             inputs.stack(self._examples, inputs.take(self._documents, rows[known])),
             np.concatenate([self._answers, answers[known]]),
             picked=np.arange(len(self._answers) + known.sum()) >= len(self._answers),
-            collection=inputs.take(self._documents, sample),
-            unreviewed=len(unreviewed),
             **self._training,
         )
         self.scores = self._client.score(self._documents, self.model)

@@ -18,6 +18,9 @@ from reviewrank.workflows.learner import Learner
 if TYPE_CHECKING:
     from reviewrank.client import Client
 
+# The model is retrained once this share of the answers to either question is new to it.
+_NEW_SHARE = 0.04
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -53,6 +56,7 @@ class Review:
         for column, name in enumerate(REVIEW_LABELS):
             if (earlier := getattr(job, name)) is not None:
                 self._reviews[:, column] = _column(name, earlier, self._learner.size)
+        self._recorded = (self._reviews != UNKNOWN).sum(axis=0)
 
     def next_batch(self) -> Batch | None:
         """What to review now, or None when no further review is worth its cost."""
@@ -65,8 +69,9 @@ class Review:
         """One answer for each row. A document answered with None stays open."""
         rows = self._learner.checked_rows(batch.rows)
         given = _column("answers", answers, len(rows))
-        answered = given != UNKNOWN
-        self._reviews[rows[answered], REVIEW_LABELS.index(batch.question)] = given[answered]
+        answered, column = given != UNKNOWN, REVIEW_LABELS.index(batch.question)
+        self._reviews[rows[answered], column] = given[answered]
+        self._recorded[column] += answered.sum()
         self._result = None
 
     def classes(self) -> list[str]:
@@ -76,9 +81,8 @@ class Review:
     def result(self) -> PlannedReview:
         """The whole plan as it stands, with the priors and the manifest."""
         if self._result is None:
-            reviewed = np.flatnonzero((self._reviews != UNKNOWN).any(axis=1))
-            if self._job.learning and len(reviewed):
-                self._learner.train(reviewed, self._reviews[reviewed])
+            if self._job.learning:
+                self._learn()
             responsive, privileged = self._reviews.T
             job = replace(self._job, responsive=responsive, privileged=privileged)
             self._result = self._client.plan_review(self._learner.scores, job, priors=self._priors)
@@ -88,6 +92,13 @@ class Review:
     def model(self) -> TrainedModel:
         """The model behind the latest result."""
         return self._learner.model
+
+    def _learn(self) -> None:
+        answered = self._reviews != UNKNOWN
+        if (self._recorded > _NEW_SHARE * answered.sum(axis=0)).any():
+            rows = np.flatnonzero(answered.any(axis=1))
+            self._learner.train(rows, self._reviews[rows])
+            self._recorded[:] = 0
 
 
 def _column(field: str, labels: ArrayLike, size: int) -> Integers:
