@@ -36,8 +36,10 @@ models:
 # Names or folders. The image must hold them; one built with ENCODER offers that by itself.
 encoders: []
 
-# The server's --max-* options: {rows: 1000000} is --max-rows. Size them with the memory limit.
-limits: {}
+# The server's --max-* options: `rows` is --max-rows. Size them with the memory limit.
+limits:
+  # 512 MiB. Training takes about ten times its text, which must fit the memory below.
+  requestBytes: 536870912
 
 logLevel: info
 # "[::]" in a cluster that has only IPv6.
