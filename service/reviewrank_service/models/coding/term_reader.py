@@ -119,12 +119,12 @@ def _terms(documents: Documents, tfidf: TfIdf | None) -> SparseRows:
 
 def _lengths(rows: SparseRows, values: Floats) -> Floats:
     owners = np.repeat(np.arange(len(rows)), rows.row_lengths)
-    return np.asarray(np.sqrt(np.bincount(owners, np.square(values, dtype=float), len(rows))))
+    return np.sqrt(np.bincount(owners, np.square(values, dtype=float), len(rows)))
 
 
 def _relative(lengths: Floats, usual_length: float) -> Floats:
     """A row of few known terms, or none, is not blown up."""
-    return np.maximum(lengths / usual_length, 0.2)
+    return (lengths / usual_length).clip(0.2)
 
 
 def _scaled(rows: SparseRows, lengths: Floats, usual_length: float) -> SparseRows:
