@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from reviewrank_cli.files.cells import Columns
-from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.output import Outputs
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import write_table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.writing.cells import Columns
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import write_table
 
 WORDS = ["the", "price", "was", "café,", "staff", "contract", "delivery", '"late"', "and", "so.\n"]
 

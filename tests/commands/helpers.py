@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.tables.table import Table
 
 FILLER = "the a our this last week today again really quite still about over note item".split()  # noqa: SIM905
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewrank_cli.files import collection
+from reviewrank_cli.files.tables import collection
 from tests.commands.helpers import by_id, documents, fill_in, load, only, save
 from tests.files.helpers import load_file
 

@@ -1,6 +1,6 @@
-from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
 
 
 def saved(folder, name, content, encoding="utf-8"):

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewrank_cli.files.codes import CodeList
-from reviewrank_cli.files.costs import read_costs
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.frame import read_frame
-from reviewrank_cli.files.labelled import read_coding_examples, read_review_examples
-from reviewrank_cli.files.output import Outputs
+from reviewrank_cli.files.inputs.codes import CodeList
+from reviewrank_cli.files.inputs.costs import read_costs
+from reviewrank_cli.files.inputs.frame import read_frame
+from reviewrank_cli.files.inputs.labelled import read_coding_examples, read_review_examples
+from reviewrank_cli.files.inputs.reviewed import read_inspections, read_reviews
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.reviewed import read_inspections, read_reviews
-from reviewrank_cli.files.writers import write_table
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import write_table
 from tests.files.helpers import collection_of, load_file, read, saved
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=80)

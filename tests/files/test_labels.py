@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from reviewrank import Costs, Net
-from reviewrank_cli.files.codes import CodeList
-from reviewrank_cli.files.costs import read_costs
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.frame import read_frame
-from reviewrank_cli.files.groups import duplicates_by_hash, families_of
-from reviewrank_cli.files.labelled import read_coding_examples, read_review_examples
-from reviewrank_cli.files.numbers import parse_numbers
+from reviewrank_cli.files.inputs.codes import CodeList
+from reviewrank_cli.files.inputs.costs import read_costs
+from reviewrank_cli.files.inputs.frame import read_frame
+from reviewrank_cli.files.inputs.groups import duplicates_by_hash, families_of
+from reviewrank_cli.files.inputs.labelled import read_coding_examples, read_review_examples
+from reviewrank_cli.files.inputs.reviewed import read_inspections, read_reviews
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.reviewed import read_inspections, read_reviews
+from reviewrank_cli.files.tables.numbers import parse_numbers
 from tests.files.helpers import collection_of, saved
 
 IDS = ["007", "b", "=c"]

@@ -7,8 +7,9 @@ import pandas
 import pyreadstat
 import pytest
 
-from reviewrank_cli.files import collection, decoding
 from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.formats import decoding
+from reviewrank_cli.files.tables import collection
 from tests.files.helpers import collection_of, load_file, read, saved
 
 ROWS = [("007", "Café, too dear"), ("8", "None"), ("9", "NA"), ("10", "null"), ("11", "")]

@@ -5,14 +5,14 @@ import openpyxl
 import pyreadstat
 import pytest
 
-from reviewrank_cli.files import excel_writer
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.matching import positions_of
-from reviewrank_cli.files.output import Outputs
+from reviewrank_cli.files.inputs.matching import positions_of
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.spreadsheet_text import restored
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import SUFFIXES, write_table
+from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.writing import excel_writer
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import SUFFIXES, write_table
 from tests.files.helpers import collection_of, read, saved
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", '=HYPERLINK("x","y")']

@@ -14,9 +14,9 @@ import numpy as np
 
 from reviewrank import Manifest, TrainedModel
 from reviewrank_cli.connection import Server
-from reviewrank_cli.files.cells import Columns
 from reviewrank_cli.files.errors import FileProblem, listed
-from reviewrank_cli.files.output import Outputs
+from reviewrank_cli.files.writing.cells import Columns
+from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.options import OUTPUT
 from reviewrank_cli.progress import note
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from reviewrank_cli.files.output import Outputs
+from reviewrank_cli.files.writing.output import Outputs
 
 
 @click.command("import")

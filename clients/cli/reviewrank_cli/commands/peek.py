@@ -23,10 +23,10 @@ SHOWN_ROWS = 10
 @layout_options
 def command(file: Path, as_json: bool, rows: int | None, reading: Reading) -> None:
     """Show how FILE is read: its format, its columns, and each row's id and text."""
-    from reviewrank_cli.files.collection import Collection
     from reviewrank_cli.files.errors import quoted
-    from reviewrank_cli.files.posteriors import posterior_columns
-    from reviewrank_cli.files.table import Table
+    from reviewrank_cli.files.inputs.posteriors import posterior_columns
+    from reviewrank_cli.files.tables.collection import Collection
+    from reviewrank_cli.files.tables.table import Table
 
     table = Table(file, reading)
     posteriors = posterior_columns(table)

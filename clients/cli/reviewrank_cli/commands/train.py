@@ -49,10 +49,10 @@ def command(
       reviewrank train wave-1.xlsx --out likes.model
     """
     from reviewrank_cli.files import names
-    from reviewrank_cli.files.frame import Frame, read_frame
-    from reviewrank_cli.files.labelled import read_coding_examples, read_review_examples
-    from reviewrank_cli.files.output import Outputs
-    from reviewrank_cli.files.table import Table
+    from reviewrank_cli.files.inputs.frame import Frame, read_frame
+    from reviewrank_cli.files.inputs.labelled import read_coding_examples, read_review_examples
+    from reviewrank_cli.files.tables.table import Table
+    from reviewrank_cli.files.writing.output import Outputs
 
     outputs = Outputs([path, frame])
     outputs.check(out)

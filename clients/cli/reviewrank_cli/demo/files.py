@@ -10,10 +10,10 @@ import numpy as np
 
 from reviewrank_cli.demo.matter import Document
 from reviewrank_cli.demo.survey import FRAME, Answer
-from reviewrank_cli.files.cells import Cells, Columns
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.output import Outputs
-from reviewrank_cli.files.writers import write_table
+from reviewrank_cli.files.writing.cells import Cells, Columns
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import write_table
 
 _NAME = "reviewrank-demo"
 _NOTICE = """\

@@ -1,1 +1,1 @@
-"""Readers and writers of the files that users bring and take away."""
+"""Users' files. They are read in steps (formats, tables, inputs), and results go to writing."""

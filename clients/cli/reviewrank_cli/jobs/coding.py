@@ -10,17 +10,17 @@ from reviewrank import InspectionJob, PriorOptions
 from reviewrank.values.arrays import NO, YES
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import CodeList
-from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import listed
-from reviewrank_cli.files.frame import Frame, read_frame
-from reviewrank_cli.files.labelled import Examples, read_coding_examples
-from reviewrank_cli.files.output import Outputs
-from reviewrank_cli.files.posteriors import own_scores, posterior_columns
+from reviewrank_cli.files.inputs.codes import CodeList
+from reviewrank_cli.files.inputs.frame import Frame, read_frame
+from reviewrank_cli.files.inputs.labelled import Examples, read_coding_examples
+from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
+from reviewrank_cli.files.inputs.reviewed import read_inspections, refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.reviewed import read_inspections, refuse_to_lose_work
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import check_table_path, write_table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.jobs.coding_tables import CodingTables
 from reviewrank_cli.jobs.requests import Classifier, CodingFiles, Study
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train

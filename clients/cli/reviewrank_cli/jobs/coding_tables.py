@@ -7,10 +7,10 @@ import numpy as np
 from reviewrank import Inspection
 from reviewrank.values.arrays import Floats
 from reviewrank.values.inspection import ANSWER_STATUSES
-from reviewrank_cli.files.cells import Cells, Columns, ranks, words
-from reviewrank_cli.files.codes import FLAG_PREFIX, joined_codes
-from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.frame import Frame
+from reviewrank_cli.files.inputs.codes import FLAG_PREFIX, joined_codes
+from reviewrank_cli.files.inputs.frame import Frame
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.writing.cells import Cells, Columns, ranks, words
 
 # Near the target, shorter lists would only mean more rounds.
 SMALLEST_ROUND = 30

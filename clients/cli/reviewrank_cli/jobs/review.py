@@ -11,16 +11,16 @@ from reviewrank.values.arrays import UNKNOWN, YES, Integers
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
-from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.costs import costs_named
-from reviewrank_cli.files.groups import duplicates_by_hash, duplicates_of, families_of
-from reviewrank_cli.files.labelled import read_review_examples
-from reviewrank_cli.files.output import Outputs
-from reviewrank_cli.files.posteriors import own_scores, posterior_columns
+from reviewrank_cli.files.inputs.costs import costs_named
+from reviewrank_cli.files.inputs.groups import duplicates_by_hash, duplicates_of, families_of
+from reviewrank_cli.files.inputs.labelled import read_review_examples
+from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
+from reviewrank_cli.files.inputs.reviewed import read_reviews, refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.reviewed import read_reviews, refuse_to_lose_work
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import check_table_path, write_table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.jobs import review_tables
 from reviewrank_cli.jobs.requests import Classifier, Policy, ReviewFiles
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train

@@ -8,8 +8,8 @@ from reviewrank import PlannedReview, ReviewJob, ReviewPlan, Scores
 from reviewrank.values.arrays import Integers
 from reviewrank.values.review import DECISIONS, REASONS, REVIEWS
 from reviewrank_cli.files import names
-from reviewrank_cli.files.cells import Cells, Columns, ranks, words
-from reviewrank_cli.files.collection import Collection
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.writing.cells import Cells, Columns, ranks, words
 
 # By NO, YES and UNKNOWN, which is -1.
 ANSWERS = ("no", "yes", "")

@@ -14,15 +14,15 @@ from reviewrank.values.arrays import NO, UNKNOWN, Integers
 from reviewrank.values.review import DECISIONS, PENDING, PRODUCE
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
-from reviewrank_cli.files.cells import Cells
-from reviewrank_cli.files.codes import CodeColumns, CodeList, written_codes
-from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.output import Outputs
+from reviewrank_cli.files.inputs.codes import CodeColumns, CodeList, written_codes
+from reviewrank_cli.files.inputs.reviewed import read_inspections, read_reviews, refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.reviewed import read_inspections, read_reviews, refuse_to_lose_work
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import write_table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.writing.cells import Cells
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.progress import note
 
 REVIEW_MEASURES = {

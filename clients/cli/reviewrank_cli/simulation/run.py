@@ -10,13 +10,17 @@ from reviewrank import Client, Costs, InspectionJob, inputs
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
-from reviewrank_cli.files.costs import costs_named
 from reviewrank_cli.files.errors import FileProblem, listed
-from reviewrank_cli.files.labelled import Examples, read_coding_examples, read_review_examples
-from reviewrank_cli.files.output import Outputs
+from reviewrank_cli.files.inputs.costs import costs_named
+from reviewrank_cli.files.inputs.labelled import (
+    Examples,
+    read_coding_examples,
+    read_review_examples,
+)
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.writers import check_table_path, write_table
+from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.progress import note, progress
 from reviewrank_cli.report.page import Part, page
 from reviewrank_cli.report.simulation import costs_part, error_reduction_part

@@ -7,15 +7,15 @@ from itertools import islice
 from pathlib import Path
 
 from reviewrank_cli.files import names
-from reviewrank_cli.files.decoding import suffix_of
-from reviewrank_cli.files.delimited import read_delimited
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.grid import Grid, Row
-from reviewrank_cli.files.header import Header, find_header
+from reviewrank_cli.files.formats.decoding import suffix_of
+from reviewrank_cli.files.formats.delimited import read_delimited
+from reviewrank_cli.files.formats.grid import Grid, Row
+from reviewrank_cli.files.formats.records import read_json_lines, read_svmlight
+from reviewrank_cli.files.formats.text_files import read_folder
+from reviewrank_cli.files.formats.workbooks import read_spss, read_workbook
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.records import read_json_lines, read_svmlight
-from reviewrank_cli.files.text_files import read_folder
-from reviewrank_cli.files.workbooks import read_spss, read_workbook
+from reviewrank_cli.files.tables.header import Header, find_header
 
 SAMPLE_ROWS = 300
 

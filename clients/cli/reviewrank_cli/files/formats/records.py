@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from reviewrank_cli.files.decoding import open_text
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.grid import Column, Grid, Row
+from reviewrank_cli.files.formats.decoding import open_text
+from reviewrank_cli.files.formats.grid import Column, Grid, Row
 
 BLOCK_CHARACTERS = 1 << 16
 

@@ -10,13 +10,13 @@ from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
 from reviewrank.values.documents import Documents
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import CodeList, code_key, find_code_columns, written_codes
-from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.matching import positions_of
+from reviewrank_cli.files.inputs.codes import CodeList, code_key, find_code_columns, written_codes
+from reviewrank_cli.files.inputs.matching import positions_of
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.roles import text_candidates
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.roles import text_candidates
+from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import note
 
 QUESTIONS = names.RESPONSIVE, names.PRIVILEGED

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from reviewrank.values.costs import PRESETS, Costs
-from reviewrank_cli.files.decoding import read_text
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.formats.decoding import read_text
 from reviewrank_cli.files.names import plain
 
 FORMAT_VERSION = 1

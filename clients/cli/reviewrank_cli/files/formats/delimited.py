@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from reviewrank_cli.files import names
-from reviewrank_cli.files.decoding import open_text, suffix_of
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.grid import Grid, Row
+from reviewrank_cli.files.formats.decoding import open_text, suffix_of
+from reviewrank_cli.files.formats.grid import Grid, Row
 
 LINE_BREAK_IN_FIELD = "®"
 SAMPLE_CHARACTERS = 1 << 19

@@ -6,10 +6,10 @@ from pathlib import Path
 from reviewrank.values.arrays import YES
 from reviewrank.values.inspection import CodeFrame, Net
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import CodeList, code_key, code_name, split_codes
 from reviewrank_cli.files.errors import quoted
+from reviewrank_cli.files.inputs.codes import CodeList, code_key, code_name, split_codes
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.tables.table import Table
 
 _CODE = (frozenset({"code"}), frozenset({"id", "codeid", "value"}))
 _WORDING = (frozenset({"label"}), frozenset({"description", "name", "text"}))

@@ -7,9 +7,9 @@ from xxhash import xxh3_64_intdigest
 
 from reviewrank.values.models import BLANK, ModelCard, Scores
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import code_name
-from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.inputs.codes import code_name
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
 
 
 def posterior_columns(table: Table) -> dict[str, int]:

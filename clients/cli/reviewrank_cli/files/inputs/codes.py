@@ -11,11 +11,11 @@ import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank_cli.files import names
-from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import listed, quoted
-from reviewrank_cli.files.roles import find_id, named_text
 from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.roles import find_id, named_text
+from reviewrank_cli.files.tables.table import Table
 
 FLAG_PREFIX = "code_"
 

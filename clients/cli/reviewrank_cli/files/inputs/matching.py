@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from reviewrank.values.arrays import Integers
-from reviewrank_cli.files.collection import Collection
 from reviewrank_cli.files.errors import listed
 from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
+from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.progress import note
 
 

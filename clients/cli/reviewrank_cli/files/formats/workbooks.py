@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.grid import Column, Grid, Row, cell_of
+from reviewrank_cli.files.formats.grid import Column, Grid, Row, cell_of
 from reviewrank_cli.files.reading import Reading
 
 

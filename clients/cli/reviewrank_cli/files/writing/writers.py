@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from reviewrank_cli.files.cells import Columns, blocks, number_cells
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.output import Outputs
 from reviewrank_cli.files.spreadsheet_text import SIGNS, defused
+from reviewrank_cli.files.writing.cells import Columns, blocks, number_cells
+from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.progress import note
 
 SPSS_CELL_BYTES = 32_767
@@ -36,7 +36,7 @@ def write_table(
     staged = outputs.stage(path)
     match path.suffix.lower():
         case ".xlsx":
-            from reviewrank_cli.files.excel_writer import write_workbook
+            from reviewrank_cli.files.writing.excel_writer import write_workbook
 
             write_workbook(path, staged, {"reviewrank": columns, **(other_sheets or {})})
         case ".sav":

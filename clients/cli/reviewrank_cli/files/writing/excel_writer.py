@@ -12,8 +12,8 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_range
 
-from reviewrank_cli.files.cells import Columns, blocks, number_cells, row_count
 from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.writing.cells import Columns, blocks, number_cells, row_count
 from reviewrank_cli.progress import note
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767

@@ -12,10 +12,10 @@ from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.documents import Documents, Strings
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.numbers import parse_features, parse_numbers
-from reviewrank_cli.files.roles import find_id, guess_text, named_text, path_test
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.text_files import TextFiles
+from reviewrank_cli.files.formats.text_files import TextFiles
+from reviewrank_cli.files.tables.numbers import parse_features, parse_numbers
+from reviewrank_cli.files.tables.roles import find_id, guess_text, named_text, path_test
+from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import progress
 
 # Content up to this size is kept after the first pass; more is read again when it is needed.

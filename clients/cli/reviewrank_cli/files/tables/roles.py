@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from reviewrank.values.arrays import NO, YES
 from reviewrank_cli.files import names
-from reviewrank_cli.files.table import Table
-from reviewrank_cli.files.text_files import looks_like_path
+from reviewrank_cli.files.formats.text_files import looks_like_path
+from reviewrank_cli.files.tables.table import Table
 
 _SERIAL = re.compile(r"[\w-]*\d[\w-]*|[^\W\d][\w.-]*\d")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")

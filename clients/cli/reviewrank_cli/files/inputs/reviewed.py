@@ -8,19 +8,19 @@ import numpy as np
 from reviewrank.values.arrays import UNKNOWN, YES, Integers
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
-from reviewrank_cli.files.codes import (
+from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.inputs.codes import (
     CodeList,
     code_key,
     find_code_columns,
     split_codes,
     written_codes,
 )
-from reviewrank_cli.files.collection import Collection
-from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.labelled import question_columns, review_answers
-from reviewrank_cli.files.matching import positions_of
+from reviewrank_cli.files.inputs.labelled import question_columns, review_answers
+from reviewrank_cli.files.inputs.matching import positions_of
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.table import Table
+from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import note
 
 _RANK = (frozenset({"rank"}),)

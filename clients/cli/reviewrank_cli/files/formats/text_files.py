@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from pathlib import Path, PureWindowsPath
 
-from reviewrank_cli.files.decoding import read_text
 from reviewrank_cli.files.errors import FileProblem, quoted
-from reviewrank_cli.files.grid import Column, Grid
+from reviewrank_cli.files.formats.decoding import read_text
+from reviewrank_cli.files.formats.grid import Column, Grid
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".eml")
 CLUTTER = ("thumbs.db", "desktop.ini")

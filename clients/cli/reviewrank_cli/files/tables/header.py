@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, quoted
-from reviewrank_cli.files.grid import Column, Row
+from reviewrank_cli.files.formats.grid import Column, Row
 from reviewrank_cli.files.reading import Reading
 
 MOST_TITLE_ROWS = 20

@@ -1,0 +1,1 @@
+"""What each of a user's files says: labels, reviews, codes, families and costs."""

@@ -1,0 +1,1 @@
+"""Results, written in each format, whole or not at all."""
