@@ -24,7 +24,7 @@ RCV1_ROWS = 780_000
 def measure(scratch):
     rows, labels = review_set("rcv1v2_subset")
     with reviewrank_server() as (client, _):
-        model = client.train(rows[:EXAMPLES], labels[:EXAMPLES], task="review", collection=rows)
+        model = client.train(rows[:EXAMPLES], labels[:EXAMPLES], task="review")
         scores = client.score(rows, model)
         yield from _coding(client)
     yield from _analyze(repeated(rows, RCV1_ROWS), model)

@@ -17,7 +17,7 @@ def measure(scratch):
     texts, labels = review_set("reuters21578")
     answers, codes = coding_set("nhs_fft", 60)
     with reviewrank_server("--encoder", "minilm") as (client, _):
-        model = client.train(texts[:EXAMPLES], labels[:EXAMPLES], task="review", collection=texts)
+        model = client.train(texts[:EXAMPLES], labels[:EXAMPLES], task="review")
         matter = client.score(texts, model)
         survey = client.score(answers, client.train(answers[:700], codes[:700]))
         small, large = (_decisions(client, matter, survey, rows) for rows in (SMALL, LARGE))

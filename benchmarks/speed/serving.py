@@ -51,9 +51,7 @@ def measure(scratch):
         yield _batches_of_100(client, rival, dense)
         yield _bulk("Dense rows, in bulk", client, "dense", rival, "dense", dense, 30, "20x")
         yield _bulk("Raw text, equal features", client, "text", rival, "text", texts, 8, "6x")
-        default = client.train(
-            texts[:EXAMPLES], labels[:EXAMPLES], task="review", collection=texts[EXAMPLES:]
-        )
+        default = client.train(texts[:EXAMPLES], labels[:EXAMPLES], task="review")
         yield _bulk("Raw text, our default model", client, default, rival, "text", texts, 8, "4x")
 
 

@@ -67,6 +67,5 @@ def test_one_code_an_example_makes_an_exclusive_model(client):
 @pytest.mark.parametrize("task", ["review", "coding"])
 def test_training_twice_gives_the_same_file(client, task):
     examples, labels = collection("text", 150)
-    unreviewed, _ = collection("text", 200, seed=1)
-    first, second = (client.train(examples, labels, task=task, collection=unreviewed) for _ in "12")
+    first, second = (client.train(examples, labels, task=task) for _ in "12")
     assert first.content == second.content

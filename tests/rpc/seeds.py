@@ -54,7 +54,6 @@ def valid_requests(client):
             training = {
                 "examples": examples,
                 "answers": labels,
-                "background": examples,
                 "task": task,
             }
             scored = {"model": ModelSource(content=model.content), "documents": examples}

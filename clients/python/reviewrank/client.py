@@ -104,16 +104,13 @@ class Client:
         task: Task = "coding",
         labels: Sequence[str] = (),
         picked: ArrayLike | None = None,
-        collection: DocumentsLike | None = None,
-        unreviewed: int | None = None,
         exclusive: bool | None = None,
         encoder: str | None = None,
         method: Literal["best", "paper"] = "best",
     ) -> TrainedModel:
         """Train on `answers`, examples by labels, where None, NaN or -1 is not known.
 
-        `picked` marks the examples that a ranking chose. `collection` is the unreviewed
-        documents, of which a sample is sent, or already a random sample of `unreviewed` of them.
+        `picked` marks the examples that a ranking chose.
         """
         job: dict[str, Any] = {
             "answers": inputs.as_answers("answers", answers),
@@ -124,13 +121,9 @@ class Client:
             "encoder": encoder,
             "method": method,
         }
-        documents = {"examples": examples}
-        if collection is not None and (size := inputs.count(pool := inputs.indexable(collection))):
-            documents["background"] = inputs.take(pool, inputs.sample_rows(size))
-            job["unreviewed"] = unreviewed or size
 
         def request() -> dict[str, Any]:
-            return {"job": job | {name: inputs.chunks(rows) for name, rows in documents.items()}}
+            return {"job": job | {"examples": inputs.chunks(examples)}}
 
         return codec.build(TrainedModel, self._transport.stream("Train", request))
 

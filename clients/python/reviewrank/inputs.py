@@ -21,8 +21,6 @@ class SparseMatrix(Protocol):
 # None among texts is a document without text.
 DocumentsLike = Sequence[str | None] | SparseMatrix | NDArray[Any] | Documents
 
-# Training sees at most this many unreviewed documents, however large the collection.
-BACKGROUND_ROWS = 10_000
 _TEXTS_AT_ONCE = 1 << 13
 
 
@@ -56,15 +54,6 @@ def take(documents: Any, rows: Integers) -> Any:
     if isinstance(documents, list | tuple):
         return [documents[row] for row in rows.tolist()]
     return documents[rows]
-
-
-def sample_rows(size: int) -> Integers:
-    """Up to BACKGROUND_ROWS positions, the same every time, that follow no period in the rows."""
-    if size <= BACKGROUND_ROWS:
-        return np.arange(size)
-    stretch, steps = size / BACKGROUND_ROWS, np.arange(BACKGROUND_ROWS)
-    golden_fractions = steps * 0.6180339887498949 % 1
-    return np.unique((stretch * (steps + golden_fractions)).astype(np.int64))
 
 
 def stack(first: Any, second: Any) -> Any:

@@ -68,10 +68,10 @@ class ServedModel:
         return Scores(posteriors, card, fingerprints(documents, card.labels == REVIEW_LABELS))
 
     def _posteriors(self, block: Documents) -> NDArray[np.float32]:
-        return self.scorer.posteriors(in_form(block, self.card.input), self.encoder)
+        return self.scorer.posteriors(_in_form(block, self.card.input), self.encoder)
 
 
-def in_form(documents: Documents, kind: str | None) -> Documents:
+def _in_form(documents: Documents, kind: str | None) -> Documents:
     """Sparse and dense rows stand in for each other."""
     if kind == "dense" and documents.sparse is not None:
         return Documents(dense=documents.sparse.to_scipy().toarray())

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Integers
-from reviewrank.values.documents import Documents
+from reviewrank.values.documents import Documents, SparseRows
 from reviewrank.values.models import BLANK, REVIEW_LABELS
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.cards import checked_labels
@@ -17,7 +17,7 @@ from reviewrank_service.models.documents import checked_documents, fingerprints
 from reviewrank_service.models.model import Encoder, Model
 from reviewrank_service.models.paper_learner import train_paper
 from reviewrank_service.models.review_learner import train_review
-from reviewrank_service.models.scoring import find_encoder, in_form
+from reviewrank_service.models.scoring import find_encoder
 from reviewrank_service.models.used_columns import UsedColumns, keep_columns
 
 # With more weights than this, a sparse model keeps only the columns that training saw.
@@ -27,8 +27,8 @@ _FULL_WIDTH_WEIGHTS = 1 << 21
 def train(job: TrainingJob, encoders: Mapping[str, Encoder], limits: Limits) -> Model:
     job = _checked(job, limits)
     encoder = find_encoder(encoders, job.encoder, "job.encoder")
-    if job.examples.kind == "sparse" and job.examples.width * len(job.labels) > _FULL_WIDTH_WEIGHTS:
-        model = _train_on_used_columns(job, limits)
+    if (rows := job.examples.sparse) and rows.width * len(job.labels) > _FULL_WIDTH_WEIGHTS:
+        model = _train_on_used_columns(job, rows, limits)
     else:
         model = _learn(job, encoder, limits)
     card = replace(
@@ -50,12 +50,10 @@ def _learn(job: TrainingJob, encoder: Encoder | None, limits: Limits) -> Model:
     return train_review(job) if job.task == "review" else train_coding(job, encoder)
 
 
-def _train_on_used_columns(job: TrainingJob, limits: Limits) -> Model:
-    parts = [job.examples.sparse, job.background and job.background.sparse]
-    used = np.unique(np.concatenate([np.zeros(1, np.int32), *(p.columns for p in parts if p)]))
-    examples, background = (Documents(sparse=keep_columns(p, used)) if p else None for p in parts)
-    narrow = replace(job, examples=examples or job.examples, background=background)
-    model = _learn(narrow, None, limits)
+def _train_on_used_columns(job: TrainingJob, rows: SparseRows, limits: Limits) -> Model:
+    # Column 0 is always kept, so that there is one.
+    used = np.union1d(rows.columns, np.zeros(1, np.int32))
+    model = _learn(replace(job, examples=Documents(sparse=keep_columns(rows, used))), None, limits)
     return Model(model.card, UsedColumns(used, model.scorer))
 
 
@@ -64,11 +62,11 @@ def _checked(job: TrainingJob, limits: Limits) -> TrainingJob:
     size = len(examples)
     if not size:
         raise InvalidInput("job.examples", "there are none")
-    limits.check("max_examples", size + len(job.background or ()), "job.examples")
+    limits.check("max_examples", size, "job.examples")
     answers = job.answers[:, None] if job.answers.ndim == 1 else job.answers
     if len(answers) != size:
         raise InvalidInput("job.answers", f"there are {len(answers):,} rows for {size:,} examples")
-    limits.check_table(size + len(job.background or ()), answers.shape[1], "job.answers")
+    limits.check_table(size, answers.shape[1], "job.answers")
     if (wrong := ~np.isin(answers, (YES, NO, UNKNOWN))).any():
         raise InvalidInput("job.answers", f"row {np.argwhere(wrong)[0, 0]} is not 1, 0 or -1")
     # A blank teaches nothing, and stays out of the priors.
@@ -86,7 +84,6 @@ def _checked(job: TrainingJob, limits: Limits) -> TrainingJob:
         if labels != REVIEW_LABELS or answers.shape[1] != 2:
             cause = "a review has two columns: responsive, then privileged"
             raise InvalidInput("job.answers" if labels == REVIEW_LABELS else "job.labels", cause)
-    background = _checked_background(job.background, examples, limits)
     return replace(
         job,
         examples=examples,
@@ -94,8 +91,6 @@ def _checked(job: TrainingJob, limits: Limits) -> TrainingJob:
         labels=checked_labels(labels, answers.shape[1], "job.labels"),
         picked=picked,
         exclusive=_is_exclusive(job, answers, picked),
-        background=background,
-        unreviewed=max(job.unreviewed, len(background or ())),
     )
 
 
@@ -110,19 +105,3 @@ def _is_exclusive(job: TrainingJob, answers: Integers, picked: Flags) -> bool:
     # A coder who gives one answer no code has not changed the kind of question.
     complete = (answers != UNKNOWN).all(axis=1) & ~picked
     return bool(complete.any() and (codes[complete] == 1).all() and codes.max() == 1)
-
-
-def _checked_background(
-    background: Documents | None, examples: Documents, limits: Limits
-) -> Documents | None:
-    if not background:
-        return None
-    background = checked_documents(background, limits, "job.background")
-    if background.width != examples.width:
-        found, wanted = (
-            f"{d.width} features" if d.width else "text" for d in (background, examples)
-        )
-        raise InvalidInput("job.background", f"the collection has {found}, the examples {wanted}")
-    if examples.kind == "dense":
-        limits.check("max_request_bytes", 4 * len(background) * background.width, "job.background")
-    return in_form(background, examples.kind)

@@ -1,7 +1,6 @@
-"""From a collection's file to its scores, with only examples and a sample held in memory."""
+"""From a collection's file to its scores, with only labelled rows held in memory."""
 
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +15,6 @@ from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
 from reviewrank_cli.jobs.requests import Classifier
-
-# The unreviewed documents that training sees are thinned to about this much text.
-BACKGROUND_CHARACTERS = 24 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +56,7 @@ def train(
     if classifier.learn:
         answers[inside] = known.answers[np.searchsorted(known.rows, examples.rows[inside])]
 
-    unreviewed = np.delete(np.arange(len(collection)), known.rows if classifier.learn else [])
-    # Only the learner for review gains from seeing unreviewed documents.
-    sample = _background(collection, unreviewed) if task == "review" else unreviewed[:0]
-    # One pass over the file fetches both.
-    wanted = np.union1d(known.rows[picked], sample)
-    fetched = collection.take(wanted.tolist()) if len(wanted) else examples.documents
+    fetched = collection.take(known.rows[picked].tolist()) if len(picked) else examples.documents
     _check_form(collection, fetched, examples.documents.kind, "the examples have")
     if fetched.dense is not None and fetched.width != examples.documents.width:
         cause = f"it has {fetched.width} features, and the examples have {examples.documents.width}"
@@ -75,23 +66,15 @@ def train(
     return client.train(
         inputs.stack(
             inputs.indexable(with_width(examples.documents, width)),
-            inputs.take(pool, np.searchsorted(wanted, known.rows[picked])),
+            inputs.take(pool, np.arange(len(picked))),
         ),
         np.concatenate([answers, known.answers[picked]]),
         task=task,
         labels=examples.labels,
         picked=np.arange(len(answers) + len(picked)) >= len(answers),
-        collection=inputs.take(pool, np.searchsorted(wanted, sample)),
-        unreviewed=len(unreviewed),
         method=classifier.training,
         **training,
     )
-
-
-def _background(collection: Collection, unreviewed: Integers) -> Integers:
-    sample = unreviewed[inputs.sample_rows(len(unreviewed))]
-    typical = np.mean([len(content) for content in islice(collection.contents(), 200)])
-    return sample[:: 1 + int(len(sample) * typical / BACKGROUND_CHARACTERS)]
 
 
 def given_model(client: Client, model: Path | str) -> TrainedModel:

@@ -26,7 +26,7 @@ from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
 from reviewrank.v1 import documents_pb2 as reviewrank_dot_v1_dot_documents__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1creviewrank/v1/training.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1dreviewrank/v1/documents.proto\"\xe4\x02\n\x0bTrainingJob\x12*\n\x08\x65xamples\x18\x01 \x01(\x0b\x32\x18.reviewrank.v1.Documents\x12(\n\x07\x61nswers\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12!\n\x04task\x18\x03 \x01(\x0e\x32\x13.reviewrank.v1.Task\x12\x0e\n\x06labels\x18\x04 \x03(\t\x12$\n\x06picked\x18\x05 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12,\n\nbackground\x18\x06 \x01(\x0b\x32\x18.reviewrank.v1.Documents\x12\x12\n\nunreviewed\x18\x07 \x01(\x04\x12\x16\n\texclusive\x18\x08 \x01(\x08H\x00\x88\x01\x01\x12\x0f\n\x07\x65ncoder\x18\t \x01(\t\x12-\n\x06method\x18\n \x01(\x0e\x32\x1d.reviewrank.v1.TrainingMethodB\x0c\n\n_exclusive*>\n\x04Task\x12\x14\n\x10TASK_UNSPECIFIED\x10\x00\x12\x0f\n\x0bTASK_REVIEW\x10\x01\x12\x0f\n\x0bTASK_CODING\x10\x02*f\n\x0eTrainingMethod\x12\x1f\n\x1bTRAINING_METHOD_UNSPECIFIED\x10\x00\x12\x18\n\x14TRAINING_METHOD_BEST\x10\x01\x12\x19\n\x15TRAINING_METHOD_PAPER\x10\x02\x42O\n\x10io.reviewrank.v1B\rTrainingProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1creviewrank/v1/training.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1dreviewrank/v1/documents.proto\"\xa2\x02\n\x0bTrainingJob\x12*\n\x08\x65xamples\x18\x01 \x01(\x0b\x32\x18.reviewrank.v1.Documents\x12(\n\x07\x61nswers\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12!\n\x04task\x18\x03 \x01(\x0e\x32\x13.reviewrank.v1.Task\x12\x0e\n\x06labels\x18\x04 \x03(\t\x12$\n\x06picked\x18\x05 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12\x16\n\texclusive\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x0f\n\x07\x65ncoder\x18\x07 \x01(\t\x12-\n\x06method\x18\x08 \x01(\x0e\x32\x1d.reviewrank.v1.TrainingMethodB\x0c\n\n_exclusive*>\n\x04Task\x12\x14\n\x10TASK_UNSPECIFIED\x10\x00\x12\x0f\n\x0bTASK_REVIEW\x10\x01\x12\x0f\n\x0bTASK_CODING\x10\x02*f\n\x0eTrainingMethod\x12\x1f\n\x1bTRAINING_METHOD_UNSPECIFIED\x10\x00\x12\x18\n\x14TRAINING_METHOD_BEST\x10\x01\x12\x19\n\x15TRAINING_METHOD_PAPER\x10\x02\x42O\n\x10io.reviewrank.v1B\rTrainingProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,10 +34,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.training_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\rTrainingProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_TASK']._serialized_start=465
-  _globals['_TASK']._serialized_end=527
-  _globals['_TRAININGMETHOD']._serialized_start=529
-  _globals['_TRAININGMETHOD']._serialized_end=631
+  _globals['_TASK']._serialized_start=399
+  _globals['_TASK']._serialized_end=461
+  _globals['_TRAININGMETHOD']._serialized_start=463
+  _globals['_TRAININGMETHOD']._serialized_end=565
   _globals['_TRAININGJOB']._serialized_start=107
-  _globals['_TRAININGJOB']._serialized_end=463
+  _globals['_TRAININGJOB']._serialized_end=397
 # @@protoc_insertion_point(module_scope)

@@ -28,14 +28,12 @@ TRAINING_METHOD_BEST: TrainingMethod
 TRAINING_METHOD_PAPER: TrainingMethod
 
 class TrainingJob(_message.Message):
-    __slots__ = ("examples", "answers", "task", "labels", "picked", "background", "unreviewed", "exclusive", "encoder", "method")
+    __slots__ = ("examples", "answers", "task", "labels", "picked", "exclusive", "encoder", "method")
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     PICKED_FIELD_NUMBER: _ClassVar[int]
-    BACKGROUND_FIELD_NUMBER: _ClassVar[int]
-    UNREVIEWED_FIELD_NUMBER: _ClassVar[int]
     EXCLUSIVE_FIELD_NUMBER: _ClassVar[int]
     ENCODER_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -44,9 +42,7 @@ class TrainingJob(_message.Message):
     task: Task
     labels: _containers.RepeatedScalarFieldContainer[str]
     picked: _arrays_pb2.Flags
-    background: _documents_pb2.Documents
-    unreviewed: int
     exclusive: bool
     encoder: str
     method: TrainingMethod
-    def __init__(self, examples: _Optional[_Union[_documents_pb2.Documents, _Mapping]] = ..., answers: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., task: _Optional[_Union[Task, str]] = ..., labels: _Optional[_Iterable[str]] = ..., picked: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., background: _Optional[_Union[_documents_pb2.Documents, _Mapping]] = ..., unreviewed: _Optional[int] = ..., exclusive: bool = ..., encoder: _Optional[str] = ..., method: _Optional[_Union[TrainingMethod, str]] = ...) -> None: ...
+    def __init__(self, examples: _Optional[_Union[_documents_pb2.Documents, _Mapping]] = ..., answers: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., task: _Optional[_Union[Task, str]] = ..., labels: _Optional[_Iterable[str]] = ..., picked: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., exclusive: bool = ..., encoder: _Optional[str] = ..., method: _Optional[_Union[TrainingMethod, str]] = ...) -> None: ...

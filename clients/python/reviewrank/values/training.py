@@ -20,9 +20,6 @@ class TrainingJob:
     labels: tuple[str, ...] = ()
     # Examples that a ranking picked from the collection. The others are a random sample.
     picked: Flags | None = None
-    # A random sample of the collection's unreviewed documents, and how many it stands for.
-    background: Documents | None = None
-    unreviewed: int = 0
     # Exactly one code an answer. Unset: whether that holds for the examples.
     exclusive: bool | None = None
     encoder: str = ""
