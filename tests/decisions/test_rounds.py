@@ -39,7 +39,7 @@ def test_answers_recorded_one_by_one_do_not_retrain_each_time(client):
     review = client.start_review(examples, *labels.T, documents)
     review.record(Batch(np.arange(200), "responsive"), truth[:200, 0])
     versions = set()
-    for row in range(200, 212):
+    for row in range(200, 225):
         review.result()
         versions.add(review.model.card.sha256)
         review.record(Batch(np.array([row]), "responsive"), truth[[row], 0])

@@ -74,6 +74,13 @@ def test_no_privileged_example_leaves_privilege_unlikely_but_possible(client):
     assert 0.2 < privileged.mean() * answers[:, 0].sum() < 3
 
 
+@pytest.mark.parametrize("size", [2, 20, 500])
+def test_no_responsive_example_does_not_rule_responsiveness_out(client, size):
+    examples = [f"minutes of meeting {row}" for row in range(size)]
+    found = posteriors(client, examples, np.zeros((size, 2)), ["the merger", "minutes of meeting"])
+    assert found[:, 0] == pytest.approx(1 / (size + 2), rel=0.7)
+
+
 def test_a_collection_that_drifted_is_calibrated_after_training_on_picked_examples(client):
     rng = np.random.default_rng(4)
     rows, labels = matter(rng, 6000)

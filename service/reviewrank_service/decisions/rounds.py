@@ -10,8 +10,8 @@ from reviewrank.values.review import RESPONSIVE, Question
 # A round of learning takes this share of a question's queue. The rest may by then not be needed.
 QUEUE_SHARE = 0.25
 # And at least this share of the reviews done, so that rounds are few however large the collection.
-DONE_SHARE = 0.1
-SMALLEST_ROUND = 10
+DONE_SHARE = 0.2
+SMALLEST_ROUND = 15
 
 
 def next_batch(

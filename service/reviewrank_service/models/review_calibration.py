@@ -6,7 +6,8 @@ figures for what held across the topic pairs of several public sets.
 
 Picked examples were chosen by their scores, never by their labels, so they are fair evidence of a
 label's chance at a given score. They come from the collection, though, which may have drifted from
-the random examples, so they get an intercept of their own.
+the random examples, so they get an intercept of their own. The model keeps the random examples':
+following drift is the priors' job.
 """
 
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats, Integers
-from reviewrank_service.models.platt import fit_logistic
+from reviewrank_service.models.platt import fit_logistic, platt_targets
 from reviewrank_service.models.review_scorer import CLEAR
 
 # More evidence never lowers a posterior, however noisy the examples.
@@ -30,7 +31,6 @@ class _Term(NamedTuple):
 
 
 def responsive_head(answers: Integers, own: Floats, other: Floats, picked: Flags) -> Floats:
-    """Calibrated for the random examples' population: following drift is the priors' job."""
     intercept, slope, bend, cross, _ = _fit(
         answers,
         _Term(np.ones(len(own)), -0.5, 3),
@@ -47,14 +47,13 @@ def privileged_head(
 ) -> Floats:
     """Fitted to all examples, with the responsive ones free to differ a little from the rest.
 
-    `responsive` is each example's chance of being so. The result is that for responsive documents
-    of the collection, since nearly all that is known of them comes from the picked ones.
+    `responsive` is each example's chance of being so. The result holds for responsive documents.
     """
-    intercept, slope, bend, shift, tilt, cross, _, if_picked = _fit(
+    intercept, slope, bend, shift, tilt, cross, *_ = _fit(
         answers,
-        _Term(np.ones(len(own)), -0.6, 2),
-        _Term(own - CLEAR, 1.4, 0.3),
-        _Term(np.maximum(own - CLEAR, 0), 0, 0.2),
+        _Term(np.ones(len(own)), -0.5, 2),
+        _Term(own - CLEAR, 1.6, 0.3),
+        _Term(np.maximum(own - CLEAR, 0), -0.3, 0.3),
         _Term(responsive, -0.2, 0.6),
         _Term(responsive * (own - CLEAR), -0.2, 0.25),
         # A document that is responsive but does not look it is likelier to be about both things.
@@ -62,14 +61,17 @@ def privileged_head(
         _Term((1 - responsive) * other, 0.2, 0.15),
         _Term(picked, 0, 0.3),
     )
-    intercept += shift + if_picked - cross * CLEAR
+    intercept += shift - cross * CLEAR
     return _head(intercept, slope + tilt, slope + tilt + bend, cross)
 
 
 def _fit(answers: Integers, *terms: _Term) -> Floats:
     known = answers != UNKNOWN
     inputs, expected, spread = (np.array(part, float) for part in zip(*terms, strict=True))
-    return fit_logistic(inputs.T[known], (answers[known] == YES).astype(float), expected, spread)
+    labels = answers[known] == YES
+    # Laplace's rule of succession for a class with no examples; it fades as they come.
+    doubt = (platt_targets(labels) - labels) / (1 + np.where(labels, (~labels).sum(), labels.sum()))
+    return fit_logistic(inputs.T[known], labels + doubt, expected, spread)
 
 
 def _head(intercept: float, slope: float, slope_when_clear: float, cross: float) -> Floats:

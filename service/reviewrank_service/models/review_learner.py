@@ -78,6 +78,8 @@ def _standard_svm(matrix: Any, answers: Integers, groups: Flags, picked: Flags) 
 
     On that scale calibration is much the same for common and rare labels, so it can have a prior.
     """
+    if not ((answers == YES).any() and (answers == NO).any()):
+        return Svm(np.zeros(matrix.shape[1]), 0.0, np.zeros(len(answers)))
     svm = train_svm(matrix, answers == YES, answers != UNKNOWN, strata=2 * answers + groups)
     choices = (answers == NO) & ~picked, answers == NO, answers != YES
     enough = (svm.held_out[rows] for rows in choices if rows.sum() >= _FEWEST_NEGATIVES)
@@ -91,7 +93,13 @@ def _features(examples: Documents) -> _Features:
     if texts is not None:
         short = np.median(texts.lengths) < _SHORT_TEXT_BYTES
         tfidf = TfIdf.fit(texts, Terms(words=(1, 1), characters=(4, 4) if short else (0, 0)))
-        return _Features(tfidf.transform(texts).to_scipy(), tfidf)
+        # A new document is scaled without its unknown terms. So that held-out scores match that,
+        # an example is scaled without the terms that are its alone.
+        matrix = tfidf.transform(texts).to_scipy()
+        shared = np.bincount(matrix.indices, minlength=tfidf.width) > 1
+        lengths = np.sqrt(matrix.power(2) @ shared.astype(np.float32))
+        matrix.data /= np.maximum(lengths, 0.5).repeat(np.diff(matrix.indptr))
+        return _Features(matrix, tfidf)
     if sparse is not None:
         # Weights such as tf-idf keep their proportions; only a column in larger units is scaled.
         matrix = sparse.to_scipy()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from reviewrank.client import Client
 
 # The model is retrained once this share of the answers to either question is new to it.
-_NEW_SHARE = 0.04
+_NEW_SHARE = 0.08
 
 
 @dataclass(frozen=True, eq=False)
