@@ -3,7 +3,7 @@ from pathlib import Path
 import pyreadstat
 import pytest
 
-from tests.commands.helpers import answers, by_id, fill_in, load, only, save
+from tests.commands.helpers import answers, by_id, documents, fill_in, load, only, save
 
 TRUTH = {row["id"]: row for row in answers(60, seed=2)}
 CODE = "code survey.csv --examples examples.csv --out coded.csv"
@@ -49,12 +49,43 @@ def test_work_lists_go_out_to_several_coders_and_come_back(run, survey):
     assert "the same" in run("rerun coded.csv.manifest.json")
 
 
-def test_a_coder_can_bring_in_a_code_unless_there_is_a_frame(run, survey):
+@pytest.mark.parametrize("source", ["--examples examples.csv", "--model wave.model"])
+def test_a_coder_can_bring_in_a_code_unless_there_is_a_frame(run, survey, source):
+    run("train examples.csv --out wave.model")
     save("done.csv", [{"id": "02000", "codes": "parking"}])
-    assert "New codes" in run(f"{CODE} --reviewed done.csv")
-    assert by_id("coded.csv")["02000"]["codes"] == "parking"
-    save("frame.csv", [{"code": code} for code in ("price", "queue", "staff")])
-    assert "not in the frame" in run(f"{CODE} --reviewed done.csv --frame frame.csv", fails=True)
+    code = f"code survey.csv {source} --reviewed done.csv --out coded.csv"
+    assert "New codes" in run(code)
+    assert [row["id"] for row in load("coded.csv") if "parking" in row["codes"]] == ["02000"]
+    frame = [{"code": code, "net": "All"} for code in ("Price", "Queue", "Staff")]
+    save("frame.csv", frame)
+    assert "not in the frame" in run(f"{code} --frame frame.csv", fails=True)
+    save("frame.csv", [*frame, {"code": "Parking", "net": "All"}])
+    run(f"{code} --frame frame.csv")
+    assert by_id("coded.csv")["02000"]["codes"] == "Parking"
+
+
+def test_rows_picked_from_a_result_all_count_and_in_a_whole_one_those_changed(run, survey):
+    def inspected():
+        return {
+            row["id"]: row["codes"] for row in load("coded.csv") if row["status"] == "inspected"
+        }
+
+    run(CODE)
+    first, second, *_ = load("coded.csv")
+    save("done.csv", [first, second | {"codes": "parking"}])
+    run(f"{CODE} --reviewed done.csv")
+    expected = {first["id"]: first["codes"], second["id"]: "parking"}
+    assert inspected() == expected
+    *others, last = load("coded.csv")
+    save("done.csv", [*others, last | {"codes": "noise"}])
+    assert "only changed rows count" in run(f"{CODE} --reviewed done.csv")
+    assert inspected() == expected | {last["id"]: "noise"}
+
+
+def test_a_model_for_review_does_not_code(run, survey):
+    save("seeds.csv", documents(40, seed=1))
+    run("train seeds.csv --out matter.model")
+    assert "for `review`" in run("code survey.csv --model matter.model --out a.csv", fails=True)
 
 
 def test_a_code_with_no_examples_is_kept_and_marked(run, survey):

@@ -58,6 +58,12 @@ def test_codes_in_each_shape_read_the_same(tmp_path, content, reading):
     assert examples.answers.tolist() == [[1, 1], [1, 0], [0, 0]]
 
 
+def test_code_columns_that_fit_nothing_are_an_error(tmp_path):
+    with pytest.raises(FileProblem, match="'Q6' fits none"):
+        path = saved(tmp_path, "a.csv", "id,text,Q5,category\n1,a,301,shop\n")
+        read_coding_examples(path, Reading(code_columns=("Q6",)))
+
+
 def test_a_stray_cell_does_not_drop_a_code(tmp_path):
     content = "id,text,price,staff\n1,a,1,0\n2,b,0,1\n3,c,0,0\n4,d,#REF!,1\n"
     with pytest.raises(FileProblem, match="row 5: in column 'price'"):
@@ -83,22 +89,55 @@ def test_an_example_is_in_the_collection_only_if_id_and_text_agree(tmp_path):
     collection, same_ids, no_text = files(
         tmp_path,
         "id,text\n1,one\n2,two\n3,three\n",
-        "id,text,responsive\n1,another,yes\n2,two,no\n",
-        "id,responsive\n3,yes\n1,no\n",
+        "id,text,responsive\n1,another,yes\n2,two,no\n3,three,no\n",
+        "id,responsive,Reviewer\n3,yes,Kim Lee\n1,no,Jo\n",
     )
     rows = collection_of(collection)
-    assert read_review_examples(same_ids, Reading(), rows).rows.tolist() == [-1, 1]
+    assert read_review_examples(same_ids, Reading(), rows).rows.tolist() == [-1, 1, 2]
     examples = read_review_examples(no_text, Reading(), rows)
     assert list(examples.documents.texts) == ["one", "three"]
     assert examples.answers[:, 0].tolist() == [0, 1]
 
 
-def test_a_reviewers_name_is_not_taken_for_the_text_of_examples(tmp_path):
-    collection, seeds = files(
-        tmp_path, "id,text\n1,one\n2,two\n", "id,responsive,Reviewer\n1,yes,Kim Lee\n2,no,Jo\n"
+@pytest.mark.parametrize("header", ["id,text", "id,Why so?", "id,Comments"])
+def test_files_that_both_count_from_one_share_no_row(tmp_path, header):
+    collection, examples = files(
+        tmp_path,
+        "id,text\n1,none\n2,\n3,none\n4,too dear\n",
+        f"{header},responsive\n1,none,no\n2,,no\n3,none,no\n4,a merger,yes\n",
     )
-    with pytest.raises(FileProblem, match="'Reviewer' could be other text"):
+    found = read_review_examples(examples, Reading(), collection_of(collection))
+    assert found.rows.tolist() == [-1] * 4
+    assert list(found.documents.texts) == ["none", "", "none", "a merger"]
+
+
+@pytest.mark.parametrize("name", ["Notes", "Comments"])
+def test_a_reviewers_remarks_are_not_taken_for_the_text_of_examples(tmp_path, name):
+    collection, seeds = files(
+        tmp_path, "id,text\nA1,one\nA2,two\n", f"id,responsive,{name}\nA1,yes,hot\nA2,no,junk\n"
+    )
+    with pytest.raises(FileProblem, match=f"'{name}' has other text"):
         read_review_examples(seeds, Reading(), collection_of(collection))
+    named = read_review_examples(seeds, Reading(text_column=(name,)), collection_of(collection))
+    assert list(named.documents.texts) == ["hot", "junk"]
+
+
+def test_reviews_of_other_documents_with_the_same_ids_are_refused(tmp_path):
+    collection, respelt, others = files(
+        tmp_path,
+        "id,text\n1,- One.\n2,two words\n3,three\n",
+        "id,text,responsive\n3,tree,1\n1,'- one,0\n2,two,1\n",
+        "id,text,responsive\n1,four,1\n2,five,1\n3,six,1\n",
+    )
+    rows = collection_of(collection)
+    assert read_reviews([respelt], Reading(), rows.ids, rows)[:, 0].tolist() == [0, 1, 1]
+    with pytest.raises(FileProblem, match="most of its texts, as that of '1', are not those"):
+        read_reviews([others], Reading(), rows.ids, rows)
+
+
+def test_a_later_row_may_add_the_other_answer(tmp_path):
+    paths = files(tmp_path, "id,responsive,privileged\nb,1,\n007,1,\nb,1,0\n007,,1\n")
+    assert read_reviews(paths, Reading(), IDS).tolist() == [[1, 1], [1, 0], [-1, -1]]
 
 
 def test_reviews_match_by_id_over_several_files(tmp_path):
@@ -118,6 +157,7 @@ def test_reviews_match_by_id_over_several_files(tmp_path):
         (["id,responsive\nb,1\nx,1\ny,\n"], "row 3: ids are not in the collection: 'x', 'y'"),
         (["id,responsive\nb,1\n007,0\nb,1\n"], "row 4: ids are repeated: 'b'"),
         (["id,responsive\nb,1\n", "id,responsive\nb,0\n"], r"1\.csv, row 2: .*differs in .*0\.csv"),
+        (["id,responsive,privileged\nb,1,\nb,0,1\n"], "row 3: ids are repeated: 'b'"),
         (["text,responsive\nwords,1\n"], "no id"),
     ],
 )

@@ -112,7 +112,12 @@ def test_columns_can_be_given_by_number_and_rows_without_ids_are_numbered(tmp_pa
     path = saved(tmp_path, "a.csv", "x,the staff,A1\ny,the price,A2\n")
     expected = [("A1", "the staff"), ("A2", "the price")]
     assert read(path, no_header=True, id_column=("3",), text_column=("2",)) == expected
-    assert read(saved(tmp_path, "b.csv", "answer\ngood\n\nbad\n")) == [("1", "good"), ("3", "bad")]
+
+
+@pytest.mark.parametrize("gap", ["", '""', " "])
+def test_a_gap_in_a_lone_column_is_a_blank_answer(tmp_path, gap):
+    path = saved(tmp_path, "a.csv", f"answer\ngood\n{gap}\nbad\n\n")
+    assert read(path) == [("1", "good"), ("2", ""), ("3", "bad")]
 
 
 def test_a_closed_question_is_not_the_text(tmp_path):
@@ -193,6 +198,16 @@ def test_the_sheet_with_the_answers_is_found(tmp_path):
     with pytest.raises(FileProblem, match=r"'Data', 'Data Copy'.*--sheet"):
         read(path)
     assert read(path, sheet="data copy")[0] == ("007", "cheap")
+
+
+def test_a_workbook_keeps_the_zeros_that_a_format_shows(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in [[], [None, "ID", "Answer"], [None, 7, True], [], [None, 1234, 5], [None, 8, "x"]]:
+        book.active.append(row)
+    for cell in ("B3", "B4", "B5"):
+        book.active[cell].number_format = "000"
+    book.save(path)
+    assert read(path) == [("007", "TRUE"), ("1234", "5"), ("8", "x")]
 
 
 def test_spss_keeps_padded_ids_and_finds_a_variable_by_its_label(tmp_path):

@@ -50,6 +50,33 @@ def test_one_odd_cell_does_not_turn_paths_into_text(tmp_path):
     assert [text for _, text in read(path)][2:] == ["plain", "scanned", "no file"]
 
 
+def test_a_path_matches_in_any_letter_case_and_the_exact_name_wins(tmp_path):
+    for name in ("Text/001/Doc.TXT", "Text/001/b.txt", "Text/001/B.txt", "Text/c.ocr"):
+        saved(tmp_path, f"vol/{name}", name)
+    path = pointing_to(tmp_path, r".\TEXT\001\doc.txt", r"text\001\B.txt")
+    assert [text for _, text in read(path)] == ["Text/001/Doc.TXT", "Text/001/B.txt"]
+    assert read(pointing_to(tmp_path, r"TEXT\C.OCR")) == [("0", "Text/c.ocr")]
+    with pytest.raises(FileProblem, match="is missing"):
+        read(pointing_to(tmp_path, r"text\001\B.TXT"))
+
+
+@pytest.mark.parametrize("written", ["LINK.txt", r"LINKED\S.txt"])
+def test_another_letter_case_does_not_lead_out_of_the_folder(tmp_path, written):
+    secret = saved(tmp_path, "other/s.txt", "outside")
+    path = pointing_to(tmp_path, written)
+    (path.parent / "link.txt").symlink_to(secret)
+    (path.parent / "linked").symlink_to(secret.parent)
+    with pytest.raises(FileProblem, match="lies outside"):
+        read(path)
+
+
+def test_a_named_encoding_holds_for_text_files(tmp_path):
+    saved(tmp_path, "a.txt", "price", "utf-16-le")
+    with pytest.raises(FileProblem, match=r"a\.txt: .*no byte-order mark.*--encoding"):
+        read(tmp_path)
+    assert read(tmp_path, encoding="utf-16-le") == [("a", "price")]
+
+
 def test_a_folder_has_a_document_for_each_file(tmp_path):
     for name in ("1/007.txt", "1/007.pdf", "2/008.TXT", "scan.tif", ".DS_Store"):
         saved(tmp_path, name, name)

@@ -1,5 +1,7 @@
 """The entry point. A command's module loads only when the command runs, so that help is quick."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -23,10 +25,15 @@ COMMANDS = {
 # The service names the field at fault. Where an option fills that field, users know it better.
 OPTIONS = {
     "collection.scores.card.labels": "--model",
+    "inspection.beta": "--beta",
     "inspection.frame": "--frame",
     "inspection.inspected": "--reviewed",
+    "inspection.target": "--target",
     "review.budget": "the budget",
     "review.costs": "--costs",
+    "review.privilege_reviewer": "--privilege-reviewer",
+    "review.responsiveness_reviewer": "--responsiveness-reviewer",
+    "review.rules.minimum_recall": "--minimum-recall",
 }
 
 
@@ -76,3 +83,5 @@ def main() -> None:
 
     Start with `reviewrank demo`. Each command has its own --help.
     """
+    # Python's search for garbage at exit would be a tenth of a small run.
+    atexit.register(gc.freeze)

@@ -15,8 +15,11 @@ import numpy as np
 from reviewrank import Manifest, TrainedModel
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files.errors import FileProblem, listed
+from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
 from reviewrank_cli.files.writing.cells import Columns
 from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import check_table_path
+from reviewrank_cli.jobs.requests import Classifier
 from reviewrank_cli.options import OUTPUT
 from reviewrank_cli.progress import note
 
@@ -67,6 +70,24 @@ def input_paths() -> list[Path]:
     values = [one for value in given for one in (value if type(value) is tuple else [value])]
     root = context.params.get("text_root")
     return [value for value in values if isinstance(value, Path) and value is not root]
+
+
+def checked_outputs(
+    classifier: Classifier,
+    out: Path,
+    report: Path | None,
+    tables: Sequence[Path | None],
+    lists_to_fill_in: Sequence[Path | None],
+) -> Outputs:
+    """Refuses, before the work is done, any place where a result or its record cannot go."""
+    outputs = Outputs(input_paths())
+    kept_model = model_path(out) if classifier.examples else None
+    outputs.check(out, *tables, *lists_to_fill_in, report, record_path(out), kept_model)
+    for path in (out, *tables, *lists_to_fill_in):
+        check_table_path(path)
+    for path in lists_to_fill_in:
+        refuse_to_lose_work(path)
+    return outputs
 
 
 def write_record(

@@ -66,7 +66,7 @@ _LAYOUT = (
         "--encoding",
         metavar="NAME",
         callback=_text_encoding,
-        help="Of the collection and examples, if not UTF-8, UTF-16 or Windows-1252.",
+        help="Of the documents and examples, if not UTF-8, UTF-16 or Windows-1252.",
     ),
     click.option(
         "--text-root",

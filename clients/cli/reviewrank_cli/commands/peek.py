@@ -26,11 +26,12 @@ def command(file: Path, as_json: bool, rows: int | None, reading: Reading) -> No
     from reviewrank_cli.files.errors import quoted
     from reviewrank_cli.files.inputs.posteriors import posterior_columns
     from reviewrank_cli.files.tables.collection import Collection
+    from reviewrank_cli.files.tables.roles import find_id, text_candidates
     from reviewrank_cli.files.tables.table import Table
 
     table = Table(file, reading)
-    posteriors = posterior_columns(table)
-    collection = Collection(table, content="named" if posteriors else "required")
+    needs_no_text = posterior_columns(table) and len(text_candidates(table, {find_id(table)})) != 1
+    collection = Collection(table, content="named" if needs_no_text else "required")
     contents = collection.contents() if collection.has_content else [""] * len(collection)
     read = zip(collection.ids, contents, strict=True)
     if as_json:

@@ -54,6 +54,8 @@ COST_FACTOR = _names("review cost factor, cost factor")
 WEIGHT = _names("weight, weights, wgt, wt, respondent weight")
 CHECKED = _names("checked")
 SUGGESTED = _names("suggested")
+STATUS = _names("status")
+RANK = _names("rank")
 
 # What a privilege log says of a document.
 (LOG_DETAILS,) = _names(
@@ -69,7 +71,7 @@ SUGGESTED = _names("suggested")
     "location accuracy, distribution channel, user language, response set, name, email, "
     "email address, first name, last name, collector id, custom data 1, timestamp, "
     "file path, folder path, native path, native link, gender, sex, age, region, wave, "
-    "decision, review, reason, rank, coder"
+    "decision, review, reason, rank, coder, coded by, reviewer, reviewed by, reviewer notes"
 )
 OF_CONTENT = frozenset[str]().union(
     *ID, *TEXT, *FEATURES, *P_RESPONSIVE, *P_PRIVILEGED, *RESPONSIVE, *PRIVILEGED, *CODES

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
-from reviewrank import InspectionJob, PriorOptions
+from reviewrank import InspectionJob, PriorOptions, Scores
 from reviewrank.values.arrays import NO, YES
+from reviewrank.values.inspection import ANSWER_STATUSES
+from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import listed
@@ -15,20 +18,17 @@ from reviewrank_cli.files.inputs.codes import CodeList
 from reviewrank_cli.files.inputs.frame import Frame, read_frame
 from reviewrank_cli.files.inputs.labelled import Examples, read_coding_examples
 from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
-from reviewrank_cli.files.inputs.reviewed import read_inspections, refuse_to_lose_work
+from reviewrank_cli.files.inputs.reviewed import read_inspections
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
-from reviewrank_cli.files.writing.output import Outputs
-from reviewrank_cli.files.writing.writers import check_table_path, write_table
+from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.jobs.coding_tables import CodingTables
 from reviewrank_cli.jobs.requests import Classifier, CodingFiles, Study
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train
 from reviewrank_cli.jobs.summaries import coding_summary
 from reviewrank_cli.manifest import (
-    input_paths,
-    model_path,
-    record_path,
+    checked_outputs,
     warn_of_dropped_answers,
     write_record,
 )
@@ -47,15 +47,17 @@ class _CodedByPeople:
         reading = table.reading.for_examples(same_file=path.samefile(table.path))
         examples = read_coding_examples(path, reading, self.answers, codes, self.study.single_code)
         known = self.inspections(codes)
-        if added := codes.names[len(examples.labels) :]:
-            note(f"New codes, which no example has: {listed(added)}. A --frame catches typos.")
-        padded = np.pad(examples.answers, ((0, 0), (0, len(added))), constant_values=NO)
+        added = len(codes.names) - len(examples.labels)
+        padded = np.pad(examples.answers, ((0, 0), (0, added)), constant_values=NO)
         examples = replace(examples, labels=tuple(codes.names), answers=padded)
         return examples, known.over(examples)
 
     def inspections(self, codes: CodeList) -> Labels:
         ids, reading = self.answers.ids, self.answers.table.reading.for_reviewed()
-        found = read_inspections(self.classifier.reviewed, reading, ids, codes)
+        before = len(codes.names)
+        found = read_inspections(self.classifier.reviewed, reading, ids, codes, self.answers)
+        if added := codes.names[before:]:
+            note(f"New codes, which no example has: {listed(added)}. A --frame catches typos.")
         rows = sorted(found)
         several = [ids[row] for row in rows if len(found[row]) > 1]
         if several and self.study.single_code:
@@ -72,14 +74,8 @@ def run_coding(
     reading: Reading,
     server: Server,
 ) -> None:
-    outputs = Outputs(input_paths())
-    paths = wanted.out, wanted.frequencies, *wanted.work_list_paths()
-    kept_model = model_path(wanted.out) if classifier.examples else None
-    outputs.check(*paths, wanted.report, record_path(wanted.out), kept_model)
-    for table_path in paths:
-        check_table_path(table_path)
-    for work_list in wanted.work_list_paths():
-        refuse_to_lose_work(work_list)
+    lists = wanted.work_list_paths()
+    outputs = checked_outputs(classifier, wanted.out, wanted.report, [wanted.frequencies], lists)
     frame = read_frame(study.frame) if study.frame else Frame()
 
     table = Table(path, reading)
@@ -100,12 +96,17 @@ def run_coding(
             scores = score(client, answers, trained)
         else:
             if classifier.model:
-                scores = score(client, answers, given_model(client, classifier.model))
+                model = given_model(client, classifier.model)
+                if model.card.labels == REVIEW_LABELS:
+                    raise click.BadParameter("it is a model for `review`", param_hint="--model")
+                scores = score(client, answers, model)
             else:
                 scores = own_scores(answers, own)
             if study.single_code is not None:
                 scores = replace(scores, card=replace(scores.card, exclusive=study.single_code))
-            known = by_people.inspections(CodeList(scores.card.labels, "the model's codes"))
+            codes = frame.code_list(first=scores.card.labels)
+            known = by_people.inspections(codes)
+            scores = _with_codes(scores, codes.names)
         job = InspectionJob(
             average=study.average,
             beta=study.beta,
@@ -119,6 +120,9 @@ def run_coding(
         )
         result = client.rank_inspection(scores, job, priors=PriorOptions(classifier.adjust))
 
+    is_blank = result.inspection.statuses[known.rows] == ANSWER_STATUSES.index("blank")
+    if len(blanks := known.rows[is_blank & (known.answers == YES).any(axis=1)]):
+        note(f"Blank answers stay without codes: {listed([answers.ids[row] for row in blanks])}.")
     tables = CodingTables(answers, scores.card.labels, frame, result.inspection)
     coded = tables.coded(binary=wanted.binary, weights=weights)
     warn_of_dropped_answers(wanted.out, classifier.reviewed)
@@ -126,7 +130,7 @@ def run_coding(
         write_table(outputs, wanted.out, coded)
         if wanted.frequencies:
             write_table(outputs, wanted.frequencies, tables.frequencies(), for_editing=True)
-        for coder, work_list in enumerate(wanted.work_list_paths()):
+        for coder, work_list in enumerate(lists):
             rows = tables.work_list(coder, wanted.list_size)
             write_table(
                 outputs, work_list, rows, for_editing=True, other_sheets=tables.help_sheets()
@@ -141,6 +145,37 @@ def run_coding(
             outputs.stage(wanted.report).write_text(page, "utf-8", "replace")
         write_record(outputs, wanted.out, coded, result.manifest, answers.documents_sha256, trained)
     click.echo(coding_summary(result.inspection, scores.card.labels, job, wanted))
+
+
+def _with_codes(scores: Scores, codes: list[str]) -> Scores:
+    """A code that the model lacks is expected about once, on any answer alike."""
+    card, added = scores.card, len(codes) - len(scores.card.labels)
+    if tuple(codes) == card.labels:
+        return scores
+    share = 1 / (len(scores.posteriors) + 100)
+
+    def longer(per_code: tuple[Any, ...], value: float) -> tuple[Any, ...]:
+        return per_code and per_code + (value,) * added
+
+    prior, counts = card.prior_evidence, card.coding_evidence
+    card = replace(
+        card,
+        labels=tuple(codes),
+        training_priors=longer(card.training_priors, share),
+        examples=longer(card.examples, max(card.examples, default=0)),
+        positives=longer(card.positives, 0),
+        prior_evidence=prior
+        and replace(prior, examples=longer(prior.examples, max(prior.examples, default=0))),
+        coding_evidence=counts
+        and replace(
+            counts,
+            true_positives=longer(counts.true_positives, 0),
+            false_positives=longer(counts.false_positives, 0),
+            false_negatives=longer(counts.false_negatives, 0),
+        ),
+    )
+    posteriors = np.pad(scores.posteriors, ((0, 0), (0, added)), constant_values=share)
+    return replace(scores, posteriors=posteriors, card=card)
 
 
 def _own_posteriors(table: Table) -> dict[str, int]:

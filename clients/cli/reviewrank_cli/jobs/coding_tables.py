@@ -43,6 +43,8 @@ class CodingTables:
             "rank": ranks(inspection.ranking, len(ids)),
             "status": words(ANSWER_STATUSES, inspection.statuses),
             "same_as": ["" if twin == row or blank[row] else ids[twin] for row, twin in twins],
+            # Shows what a coder changed, if the file comes back whole.
+            "suggested": self._joined,
         }
         if weights is not None:
             table["weight"] = weights

@@ -15,20 +15,17 @@ from reviewrank_cli.files.inputs.costs import costs_named
 from reviewrank_cli.files.inputs.groups import duplicates_by_hash, duplicates_of, families_of
 from reviewrank_cli.files.inputs.labelled import read_review_examples
 from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
-from reviewrank_cli.files.inputs.reviewed import read_reviews, refuse_to_lose_work
+from reviewrank_cli.files.inputs.reviewed import read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
-from reviewrank_cli.files.writing.output import Outputs
-from reviewrank_cli.files.writing.writers import check_table_path, write_table
+from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.jobs import review_tables
 from reviewrank_cli.jobs.requests import Classifier, Policy, ReviewFiles
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train
 from reviewrank_cli.jobs.summaries import review_summary
 from reviewrank_cli.manifest import (
-    input_paths,
-    model_path,
-    record_path,
+    checked_outputs,
     warn_of_dropped_answers,
     write_record,
 )
@@ -77,13 +74,8 @@ def run_review(
     reading: Reading,
     server: Server,
 ) -> None:
-    outputs = Outputs(input_paths())
-    tables = wanted.out, wanted.queue, wanted.overlay, wanted.privilege_log
-    kept_model = model_path(wanted.out) if classifier.examples else None
-    outputs.check(*tables, wanted.report, record_path(wanted.out), kept_model)
-    for table_path in tables:
-        check_table_path(table_path)
-    refuse_to_lose_work(wanted.queue)
+    tables = wanted.overlay, wanted.privilege_log
+    outputs = checked_outputs(classifier, wanted.out, wanted.report, tables, [wanted.queue])
     costs = costs_named(policy.costs)
 
     table = Table(path, reading)
@@ -92,7 +84,7 @@ def run_review(
     also = *metadata.found().values(), *own.values()
     collection = Collection(table, also, "named" if own else "required")
     note(collection.describe(metadata.found()))
-    reviews = read_reviews(classifier.reviewed, reading.for_reviewed(), collection.ids)
+    reviews = read_reviews(classifier.reviewed, reading.for_reviewed(), collection.ids, collection)
 
     trained = None
     with server.connect() as client:

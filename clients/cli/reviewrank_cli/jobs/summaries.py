@@ -8,6 +8,7 @@ from reviewrank import Inspection, InspectionJob, ReviewPlan
 from reviewrank.values.inspection import ANSWER_STATUSES
 from reviewrank_cli.files.errors import listed
 from reviewrank_cli.jobs.requests import CodingFiles, ReviewFiles
+from reviewrank_cli.wording import count
 
 MEANINGS = {
     "produce": "responsive and not privileged",
@@ -21,7 +22,7 @@ def review_summary(plan: ReviewPlan, wrote: ReviewFiles, handed_out: int) -> str
     counts, totals = plan.counts, plan.totals
     # A model that has learnt from reviews makes having none look better than it would have been.
     unreviewed = "" if totals.spent else f", and nothing {totals.fully_automatic_cost:,.2f}"
-    lines = [f"Wrote {wrote.out}: {len(plan.decisions):,} documents."]
+    lines = [f"Wrote {wrote.out}: {count(len(plan.decisions), 'document')}."]
     lines += (f"  {name:9}{getattr(counts, name):>10,}  {what}" for name, what in MEANINGS.items())
     lines += [
         "",
@@ -38,7 +39,7 @@ def review_summary(plan: ReviewPlan, wrote: ReviewFiles, handed_out: int) -> str
     lines.append("")
     if len(plan.queue):
         lines.append(
-            f"Due: {counts.responsiveness_due:,} reviews for responsiveness "
+            f"Due: {count(counts.responsiveness_due, 'review')} for responsiveness "
             f"and {counts.privilege_due:,} for privilege."
         )
         if wrote.queue is None:

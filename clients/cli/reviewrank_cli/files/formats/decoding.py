@@ -12,32 +12,39 @@ from charset_normalizer import from_bytes
 
 from reviewrank_cli.files.errors import FileProblem
 
-# The library's names, most likely first, with the codecs that also drop a byte-order mark.
+# The library's names, with the codecs that also drop a byte-order mark.
 CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 HEAD_BYTES = 8 << 20
+NAME_IT = "save it as UTF-8, or name its --encoding (such as cp1252, cp1251 or utf-16-le)"
 
 
-def codec_of(content: bytes, path: Path) -> str:
-    # The library's measure of mess trips over separators and accents, so it is switched off
-    # (no threshold, the least sample), and any encoding that decodes the bytes is a match.
-    matches = from_bytes(
+def _codec_of(content: bytes, path: Path) -> str:
+    # The library's measure of mess trips over separators and accents, so it gets the least sample.
+    match = from_bytes(
         content,
         cp_isolation=list(CODECS),
         threshold=float("inf"),
         steps=1,
         chunk_size=1,
         preemptive_behaviour=False,
-    )
-    for name, codec in CODECS.items():
-        if any(name in match.could_be_from_charset for match in matches):
-            return codec
-    fix = "save it as UTF-8 or, for a collection or examples, name its --encoding"
-    raise FileProblem(path, f"it is not UTF-8, UTF-16 or Windows-1252 text; {fix}")
+    ).best()
+    if match is None:
+        raise FileProblem(path, f"it is not UTF-8, UTF-16 or Windows-1252 text; {NAME_IT}")
+    return CODECS[match.encoding]
 
 
-def read_text(path: Path) -> str:
-    content = path.read_bytes()
-    return content.decode(codec_of(content, path), "replace")
+def read_text(path: Path, encoding: str | None = None) -> str:
+    with open_text(path, encoding) as stream:
+        return checked_text(stream.read(), path)
+
+
+def checked_text(start: str, path: Path) -> str:
+    """Any bytes pass for Windows-1252, but no text starts as these do."""
+    if "\0" in start[:4]:
+        raise FileProblem(path, f"it is not text, or is UTF-16 with no byte-order mark; {NAME_IT}")
+    if start.startswith(("PK\3\4", "%PDF-", "ÐÏ\x11à", "$FL2", "$FL3", "\x1f‹")):
+        raise FileProblem(path, "it is not text: give it the suffix of its format")
+    return start
 
 
 def suffix_of(path: Path) -> str:
@@ -55,10 +62,9 @@ def open_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapper]:
             head = stream.read(HEAD_BYTES) + stream.readline(HEAD_BYTES)
             head += stream.read(len(head) % 2 if head.startswith(codecs.BOM_UTF16_LE) else 0)
             stream.seek(0)
-            encoding = encoding or codec_of(head, path)
+            encoding = encoding or _codec_of(head, path)
             yield io.TextIOWrapper(stream, encoding, newline="")
     except UnicodeError as error:
-        cause = f"part of it is not {encoding} text; name its encoding, as in --encoding cp1252"
-        raise FileProblem(path, cause) from error
+        raise FileProblem(path, f"part of it is not {encoding} text; {NAME_IT}") from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FileProblem(path, f"it is not a whole gzip file ({error})") from error

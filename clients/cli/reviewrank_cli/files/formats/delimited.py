@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.formats.decoding import open_text, suffix_of
+from reviewrank_cli.files.formats.decoding import checked_text, open_text, suffix_of
 from reviewrank_cli.files.formats.grid import Grid, Row
 
 LINE_BREAK_IN_FIELD = "®"
@@ -90,12 +90,8 @@ BY_SUFFIX = {".tsv": (TABS,), ".tab": (TABS,), ".dat": (PIPES_AND_CARETS, CONCOR
 
 def read_delimited(path: Path, encoding: str | None) -> Grid:
     with open_text(path, encoding) as stream:
-        sample = stream.read(SAMPLE_CHARACTERS)
+        sample = checked_text(stream.read(SAMPLE_CHARACTERS), path)
         encoding = stream.encoding
-    if "\0" in sample[:4] or sample.startswith(("PK\3\4", "%PDF", "ÐÏ\x11à", "$FL", "\x1f‹")):
-        raise FileProblem(
-            path, "it is not text: give it the suffix of its format, or name its --encoding"
-        )
     candidates = (*BY_SUFFIX.get(suffix_of(path), ()), *DIALECTS)
     dialect = max(candidates, key=lambda dialect: _fit(dialect, sample))
 

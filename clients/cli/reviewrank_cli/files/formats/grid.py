@@ -35,6 +35,8 @@ def cell_of(value: object) -> str:
             return value
         case None:
             return ""
+        case bool():
+            return str(value).upper()
         case float() if value.is_integer():
             return str(int(value))
         case datetime.datetime():

@@ -2,36 +2,43 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path, PureWindowsPath
 
 from reviewrank_cli.files.errors import FileProblem, quoted
 from reviewrank_cli.files.formats.decoding import read_text
 from reviewrank_cli.files.formats.grid import Column, Grid
+from reviewrank_cli.files.reading import Reading
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".eml")
 CLUTTER = ("thumbs.db", "desktop.ini")
 
-# One line that ends in .txt and has a folder or no spaces; or one word that starts as paths do.
 _PATH = re.compile(
-    r"(?:[^\n:]*\\[^\n:]*|[^\s:]*/[^\n:]*|[^\s:]+)\.txt|(?:\.{1,2}[\\/]|[a-z]:[\\/]).*|[\\/]\S+",
-    re.IGNORECASE,
+    r"""(?: [^\n:]*\\[^\n:]* | [^\s:]*/[^\n:]* | [^\s:]+ ) \.txt  # With a folder or no spaces.
+    | [\w.-]+ (?: \\[\w.-]+ )+ \.\w{3,4}                          # TEXT\001\A1.ocr
+    | (?: \.{1,2}[\\/] | [a-z]:[\\/] ) .* | [\\/]\S+              # It starts as paths do.
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def looks_like_path(cell: str) -> bool:
+    # This is asked of every cell of a load file, and prose fails the first tests quickly.
+    if len(cell) >= 400:
+        return False
     cell = cell.strip()
-    # This is asked of every cell of a load file, and prose fails the first test quickly.
-    could_be = cell[-4:].lower() == ".txt" or "\\" in cell[:3] or "/" in cell[:3]
-    return could_be and len(cell) < 400 and _PATH.fullmatch(cell) is not None
+    could_be = cell[-4:].lower() == ".txt" or "\\" in cell or "/" in cell[:3]
+    return could_be and _PATH.fullmatch(cell) is not None
 
 
 class TextFiles:
     """Reads the files that a table points to. A load file comes from outside, so its paths are
     trusted only within its own folder, or a root that the user names."""
 
-    def __init__(self, source: Path, root: Path | None) -> None:
-        self._source = source
+    def __init__(self, source: Path, reading: Reading) -> None:
+        self._source, self._encoding, root = source, reading.encoding, reading.text_root
+        self._listings: dict[Path, dict[str, list[str]]] = {}
         folder = source if source.is_dir() else source.parent
         self.roots = [place.resolve() for place in (folder, root) if place is not None]
         self._prefixes = tuple(os.path.join(place, "") for place in self.roots)  # noqa: PTH118
@@ -43,20 +50,38 @@ class TextFiles:
         # A Windows path that starts with one backslash starts at the volume.
         relative = re.sub(r"^\\(?!\\)", "", written).replace("\\", "/")
         foreign = "\0" in written or (os.name != "nt" and bool(PureWindowsPath(written).drive))
-        # Symbolic links are followed before the check.
-        places = [] if foreign else [os.path.realpath(f"{root}/{relative}") for root in self.roots]
-        if places and os.path.isabs(relative):  # noqa: PTH117
-            places = [os.path.realpath(relative)]
-        allowed = [Path(place) for place in places if place.startswith(self._prefixes)]
-        for place in allowed:
-            if place.is_file():
-                return read_text(place)
+        allowed = False
+        for root in [] if foreign else self.roots:
+            # Symbolic links are followed before the check.
+            place = os.path.realpath(root / relative)
+            if place.startswith(self._prefixes) and not os.path.isfile(place):  # noqa: PTH113
+                place = os.path.realpath(self._as_on_disk(Path(place)))
+            if place.startswith(self._prefixes):
+                allowed = True
+                if os.path.isfile(place):  # noqa: PTH113
+                    return read_text(Path(place), self._encoding)
         where = " or ".join(map(str, self.roots))
         if allowed:
             cause = f"is missing from {where}; if paths start elsewhere, name it with --text-root"
         else:
             cause = f"lies outside {where}; to allow another folder, name it with --text-root"
         raise FileProblem(self._source, f"the text file {quoted(written, 200)} {cause}", row)
+
+    def _as_on_disk(self, place: Path) -> Path:
+        """Load files are made on Windows, where letter case does not tell names apart."""
+        if place in self.roots or os.path.lexists(place):
+            return place
+        folder = self._as_on_disk(place.parent)
+        if folder not in self._listings:
+            self._listings[folder] = {}
+            for entry in folder.iterdir() if folder.is_dir() else ():
+                self._listings[folder].setdefault(_folded(entry.name), []).append(entry.name)
+        spellings = self._listings[folder].get(_folded(place.name), [])
+        return folder / (spellings[0] if len(spellings) == 1 else place.name)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def read_folder(folder: Path) -> Grid:

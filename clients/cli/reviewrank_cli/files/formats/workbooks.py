@@ -1,7 +1,10 @@
 """Excel workbooks and SPSS files. Both are read whole."""
 
+import re
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
@@ -47,12 +50,32 @@ def read_workbook(path: Path, reading: Reading) -> Grid:
         if reading.companion:
             fix = "hide the others or, for examples, pick one with --examples-sheet"
         raise FileProblem(path, f"several sheets hold data: {listed(likely)}; {fix}")
+    _restore_leading_zeros(path, likely[0], sheets[likely[0]])
 
     def rows() -> Iterator[Row]:
         for number, row in enumerate(sheets[likely[0]], 1):
             yield number, [cell if type(cell) is str else cell_of(cell) for cell in row]
 
     return Grid(f"workbook, sheet {quoted(likely[0])}", rows)
+
+
+def _restore_leading_zeros(path: Path, sheet: str, rows: list[list[Any]]) -> None:
+    """The number 7 in the format 000 is the id 007. Only the slower library reads formats."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as parts:
+        styles = parts.read("xl/styles.xml") if "xl/styles.xml" in parts.namelist() else b""
+    if not re.search(rb'formatCode="00+"', styles):
+        return
+    import openpyxl
+
+    with path.open("rb") as stream:
+        formatted = openpyxl.load_workbook(stream, read_only=True, data_only=True)[sheet]
+        formatted.reset_dimensions()  # Some programs write wrong ones.
+        for values, cells in zip(rows, formatted.iter_rows(), strict=False):
+            for n, (value, cell) in enumerate(zip(values, cells, strict=False)):
+                if type(value) in (int, float) and re.fullmatch("00+", cell.number_format or ""):
+                    values[n] = cell_of(value).zfill(len(cell.number_format))
 
 
 def read_spss(path: Path) -> Grid:

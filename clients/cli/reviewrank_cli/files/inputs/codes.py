@@ -41,8 +41,13 @@ class CodeColumns:
     flagged: tuple[str, ...] = ()
 
 
-def find_code_columns(table: Table, known: Sequence[str] = ()) -> CodeColumns:
+def find_code_columns(
+    table: Table, known: Sequence[str] = (), *, ours: bool = False
+) -> CodeColumns:
+    """A file that may be one of `ours` need not have the columns that the user named."""
     columns = _named_columns(table)
+    if (patterns := table.reading.code_columns) and not columns and not ours:
+        raise table.problem(f"--code-columns {listed(patterns)} fits none of {table.describe()}")
     if not columns and (joined := table.usual(names.CODES, "--code-columns")) is not None:
         return CodeColumns((joined,))
     columns = columns or _likely_columns(table, known)

@@ -23,9 +23,13 @@ class Frame:
     wording: dict[str, str] = field(default_factory=dict)
     rules: CodeFrame = field(default_factory=CodeFrame)
 
-    def code_list(self) -> CodeList:
-        """Without a frame, any code is welcome."""
-        return CodeList(self.codes, "the frame" if self.codes else "")
+    def code_list(self, first: tuple[str, ...] = ()) -> CodeList:
+        """A model's codes come `first`, spelt as here. Without a frame, any code is welcome."""
+        spellings = {code_key(code): code for code in self.codes}
+        spelt = (spellings.get(code_key(code), code) for code in map(code_name, first))
+        codes = CodeList(spelt, "the frame" if self.codes else "")
+        codes.add(self.codes)
+        return codes
 
 
 def read_frame(path: Path) -> Frame:

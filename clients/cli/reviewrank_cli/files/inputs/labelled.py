@@ -12,10 +12,10 @@ from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.inputs.codes import CodeList, code_key, find_code_columns, written_codes
-from reviewrank_cli.files.inputs.matching import positions_of
+from reviewrank_cli.files.inputs.matching import twins_of
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
-from reviewrank_cli.files.tables.roles import text_candidates
+from reviewrank_cli.files.tables.roles import find_id, text_candidates
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import note
 
@@ -39,11 +39,11 @@ def read_review_examples(
     table = Table(path, reading)
     if reading.responsive_label is None:
         columns = question_columns(table)
-        source = _source(table, columns, collection)
+        source, twins = _source(table, columns, collection)
         answers = review_answers(source, columns)
     else:
         shape = find_code_columns(table)
-        source = _source(table, shape.columns, collection)
+        source, twins = _source(table, shape.columns, collection)
         keys = [set(map(code_key, codes or ())) for codes in written_codes(source, shape)]
         answers = np.full((len(source), 2), UNKNOWN, np.int8)
         for n, label in enumerate((reading.responsive_label, reading.privileged_label)):
@@ -51,7 +51,9 @@ def read_review_examples(
                 answers[:, n] = [YES if code_key(label) in row else NO for row in keys]
                 if YES not in answers[:, n]:
                     raise table.problem(f"no row has the label {quoted(label)}")
-    return _examples(source, REVIEW_LABELS, answers, collection, _twins(source, collection))
+    if YES not in answers[:, 0]:
+        note(f"Warning: no example in {path} is responsive, so the model cannot know what is.")
+    return _examples(source, REVIEW_LABELS, answers, collection, twins)
 
 
 def question_columns(table: Table) -> list[int | None]:
@@ -83,7 +85,7 @@ def read_coding_examples(
     codes = codes or CodeList()
     table = Table(path, reading)
     shape = find_code_columns(table, codes.names)
-    source = _source(table, shape.columns, collection)
+    source, twins = _source(table, shape.columns, collection)
     written = written_codes(source, shape)
     if not codes.closed_by:
         codes.add(shape.flagged)  # A column of zeros is a code too.
@@ -95,7 +97,6 @@ def read_coding_examples(
         raise source.problem("it has several codes, despite --single-code", int(several.argmax()))
 
     # An empty cell says that no code applies, unless the row is one of those to be coded.
-    twins = _twins(source, collection)
     empty = np.array([cell is None for cell in written])
     if reading.empty_codes is None:
         uncoded = empty & ((twins >= 0) | bool(shape.flagged and _has_zeros(source, shape.columns)))
@@ -119,49 +120,33 @@ def _has_zeros(source: Collection, columns: Sequence[int]) -> bool:
 
 def _source(
     table: Table, columns: Sequence[int | None], collection: Collection | None
-) -> Collection:
-    """Examples that come with a collection may be only ids and labels."""
-    if collection is None:
-        return Collection(table, columns)
-    source = Collection(table, columns, "named")
-    if source.has_content:
-        return source
-    candidates = text_candidates(table, {source.id_column, *columns})
-    if not candidates:
-        return source
-    # Is such a column the text, or only the name of a reviewer?
-    theirs = collection.table.names[collection.text_column or 0]
-    is_like_theirs = names.plain(theirs) in (names.plain(table.names[n]) for n in candidates)
-    if not is_like_theirs and set(source.ids) <= set(collection.ids):
+) -> tuple[Collection, Integers]:
+    """The examples' rows and their twins. With a collection, they may be only ids and labels."""
+    has_text = collection is None or text_candidates(table, {find_id(table), *columns})
+    source = Collection(table, columns, "required" if has_text else "named")
+    twins = twins_of(source, collection)
+    if collection is not None and (twins < 0).all() and _may_be_remarks(source, collection):
         raise table.problem(
-            f"its ids are all in {collection.table.path}, but {table.describe(candidates)} could "
-            "be other text. Name it with --text-column (once for each file), or delete it"
+            f"its ids are all in {collection.table.path}, but "
+            f"{table.describe([source.text_column or 0])} has other text. If that is the text to "
+            "learn from, name it with --text-column (once for each file); if not, delete it"
         )
-    return Collection(table, columns)
+    return source, twins
 
 
-def _twins(source: Collection, collection: Collection | None) -> Integers:
-    """Ids alone do not show that an example is in the collection: both may count from 1."""
-    rows = np.full(len(source), -1, np.int64)
-    if collection is None:
-        return rows
-    if not source.has_content:
-        return positions_of(source, collection.ids)
-    if source.table.path == collection.table.path and source.ids == collection.ids:
-        return np.arange(len(source))
-    position = {key: n for n, key in enumerate(source.ids)}
-    shared = {row: position[key] for row, key in enumerate(collection.ids) if key in position}
-    if shared:
-        theirs = sorted(shared.values())
-        hashes = dict(zip(theirs, map(_content_hash, source.contents(theirs)), strict=True))
-        for row, content in zip(shared, collection.contents(shared), strict=True):
-            if _content_hash(content) == hashes[shared[row]]:
-                rows[shared[row]] = row
-    return rows
-
-
-def _content_hash(content: str) -> int:
-    return hash(" ".join(content.split()))
+def _may_be_remarks(source: Collection, collection: Collection) -> bool:
+    """Whether these may be the collection's own rows, with a reviewer's remarks beside them."""
+    table, column = source.table, source.text_column
+    if column is None or table.named(table.reading.text_column, "--text-column") is not None:
+        return False
+    name = names.plain(table.names[column])
+    if name == names.plain(collection.table.names[collection.text_column or 0]):
+        return False
+    if any(name in tier for tier in names.TEXT) and not name.startswith("comment"):
+        return False
+    counted = source.id_column is None or source.ids == [str(n + 1) for n in range(len(source))]
+    filled = len(table.sampled(column)) > len(table.sample) / 2
+    return not (counted and filled) and set(source.ids) <= set(collection.ids)
 
 
 def _examples(

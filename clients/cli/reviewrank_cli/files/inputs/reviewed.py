@@ -5,28 +5,29 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, YES, Integers
+from reviewrank.values.arrays import UNKNOWN, YES, Flags, Integers
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
 from reviewrank_cli.files.inputs.codes import (
     CodeList,
+    Written,
     code_key,
     find_code_columns,
     split_codes,
     written_codes,
 )
 from reviewrank_cli.files.inputs.labelled import question_columns, review_answers
-from reviewrank_cli.files.inputs.matching import positions_of
+from reviewrank_cli.files.inputs.matching import positions_of, refuse_other_texts
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import note
 
-_RANK = (frozenset({"rank"}),)
 
-
-def read_reviews(paths: Sequence[Path], reading: Reading, ids: Sequence[str]) -> Integers:
+def read_reviews(
+    paths: Sequence[Path], reading: Reading, ids: Sequence[str], texts: Collection | None = None
+) -> Integers:
     """Documents by (responsive, privileged). An empty cell is no answer."""
     reviews = np.full((len(ids), 2), UNKNOWN, np.int8)
     origins = np.zeros(reviews.shape, np.int32)
@@ -37,15 +38,19 @@ def read_reviews(paths: Sequence[Path], reading: Reading, ids: Sequence[str]) ->
             continue
         returned = Collection(table, columns, "ignored", repeats=True)
         rows, answers = positions_of(returned, ids), review_answers(returned, columns)
+        if texts is not None:
+            refuse_other_texts(returned, rows, texts)
+        # Where rounds are appended to one file, a later row may add the other answer.
+        answered = np.flatnonzero((answers != UNKNOWN).any(axis=1))
+        _refuse_repeats(returned, rows * 9 + answers @ (3, 1), answered)
         for n, question in enumerate(REVIEW_LABELS):
             given = np.flatnonzero(answers[:, n] != UNKNOWN)
-            _refuse_repeats(returned, rows, given)
+            _refuse_repeats(returned, rows, _firsts(rows * 2 + answers[:, n], given))
             earlier = reviews[rows[given], n]
             for at in given[(earlier != UNKNOWN) & (earlier != answers[given, n])]:
                 raise _conflict(returned, at, question, paths[origins[rows[at], n]])
             reviews[rows[given], n], origins[rows[given], n] = answers[given, n], number
-        answered = (answers != UNKNOWN).any(axis=1).sum()
-        note(f"{path}: {answered:,} of {len(returned):,} rows are answered")
+        note(f"{path}: {len(answered):,} of {len(returned):,} rows are answered")
     return reviews
 
 
@@ -54,41 +59,25 @@ def read_inspections(
     reading: Reading,
     ids: Sequence[str],
     codes: CodeList,
+    texts: Collection | None = None,
     *,
     blind: bool = False,
 ) -> dict[int, list[int]]:
-    """The positions in `codes` of each inspected row's codes. A `blind` list came with none.
-
-    Where a file has a column `checked`, a row counts if that says yes or if its codes differ from
-    those `suggested`. In any other file every row counts, and an empty cell says "no code".
-    """
+    """The positions in `codes` of each inspected row's codes. A `blind` list came with none."""
     inspected: dict[int, list[int]] = {}
     origins: dict[int, Path] = {}
     for path in paths:
         table = Table(path, reading)
         if not table.sample:
             continue
-        shape = find_code_columns(table, codes.names)
-        checked, suggested = table.usual(names.CHECKED), table.usual(names.SUGGESTED)
-        returned = Collection(table, (*shape.columns, checked, suggested), "ignored", repeats=True)
+        shape = find_code_columns(table, codes.names, ours=True)
+        marks = map(table.usual, (names.CHECKED, names.SUGGESTED, names.STATUS))
+        returned = Collection(table, (*shape.columns, *marks), "ignored", repeats=True)
         rows, written = positions_of(returned, ids), written_codes(returned, shape)
         _refuse_repeats(returned, rows, np.arange(len(rows)))
-        if checked is None and suggested is None:
-            if table.usual(_RANK) is not None and len(rows) == len(ids) and not blind:
-                raise table.problem(
-                    "it is a whole result, which does not show what a person checked. Keep only "
-                    "the rows that were checked, or mark them in a column named `checked`"
-                )
-            done = np.ones(len(rows), np.bool_)
-        else:
-            done = np.zeros(len(rows), np.bool_)
-            if checked is not None:
-                done |= returned.answers(checked, (frozenset({"checked", "ok", "done"}),)) == YES
-            if suggested is not None:
-                before = map(split_codes, returned.cells(suggested))
-                done |= [_keys(old) != _keys(new) for old, new in zip(before, written, strict=True)]
-            elif blind:
-                done |= [cell is not None for cell in written]
+        if texts is not None:
+            refuse_other_texts(returned, rows, texts)
+        done = _seen(returned, written, whole=len(rows) == len(ids) and not blind, blind=blind)
         written = [cell if is_done else None for cell, is_done in zip(written, done, strict=True)]
         positions = codes.positions(returned, written)
         for at in np.flatnonzero(done).tolist():
@@ -100,13 +89,49 @@ def read_inspections(
     return inspected
 
 
+def _seen(returned: Collection, written: Sequence[Written], *, whole: bool, blind: bool) -> Flags:
+    """The rows that a person has looked at.
+
+    In a work list or a whole result, those that are marked or changed. In any other file, rows
+    picked out of a result among them, every row counts and an empty cell says "no code".
+    """
+    table = returned.table
+    checked, suggested, status = map(table.usual, (names.CHECKED, names.SUGGESTED, names.STATUS))
+    is_ranked = table.usual(names.RANK) is not None
+    is_result = is_ranked and (status is not None or suggested is None)
+    if checked is None:
+        if not (whole if is_result else suggested is not None):
+            return np.ones(len(returned), np.bool_)
+        if suggested is None:
+            raise table.problem(
+                "it is a whole result, which does not show what a person checked. Keep only "
+                "the rows that were checked, or mark them in a column named `checked`"
+            )
+        note(f"{table.path}: only changed rows count. Confirm others in a column named `checked`.")
+    seen = np.zeros(len(returned), np.bool_)
+    if checked is not None:
+        seen |= returned.answers(checked, (frozenset({"checked", "ok", "done"}),)) == YES
+    if is_result and status is not None:
+        seen |= [cell == "inspected" for cell in returned.cells(status)]
+    if suggested is not None:
+        before = map(split_codes, returned.cells(suggested))
+        seen |= [_keys(old) != _keys(new) for old, new in zip(before, written, strict=True)]
+    elif blind:
+        seen |= [cell is not None for cell in written]
+    return seen
+
+
 def _keys(codes: Sequence[str] | None) -> set[str]:
     return set(map(code_key, codes or ()))
 
 
-def _refuse_repeats(returned: Collection, rows: Integers, among: Integers) -> None:
-    again = np.delete(among, np.unique(rows[among], return_index=True)[1])
-    if len(again):
+def _firsts(keys: Integers, among: Integers) -> Integers:
+    """Of the positions `among`, the first for each key."""
+    return among[np.sort(np.unique(keys[among], return_index=True)[1])]
+
+
+def _refuse_repeats(returned: Collection, keys: Integers, among: Integers) -> None:
+    if len(again := np.setdiff1d(among, _firsts(keys, among))):
         repeated = list(dict.fromkeys(returned.ids[at] for at in again))
         raise returned.problem(f"ids are repeated: {listed(repeated)}", again[0])
 

@@ -12,11 +12,13 @@ from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.documents import Documents, Strings
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.formats.grid import Row
 from reviewrank_cli.files.formats.text_files import TextFiles
 from reviewrank_cli.files.tables.numbers import parse_features, parse_numbers
 from reviewrank_cli.files.tables.roles import find_id, guess_text, named_text, path_test
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import progress
+from reviewrank_cli.wording import count
 
 # Content up to this size is kept after the first pass; more is read again when it is needed.
 KEPT_CHARACTERS = 64 << 20
@@ -57,13 +59,17 @@ class Collection:
     def has_content(self) -> bool:
         return self._content is not None
 
+    def _rows(self) -> Iterator[Row]:
+        only_text = len(self.table.columns) == 1 and self.text_column == 0
+        return self.table.rows_with_gaps() if only_text else self.table.rows()
+
     def _first_pass(self, columns: set[int | None]) -> dict[int, list[str]]:
         kept: dict[int, list[str]] = {n: [] for n in columns if n is not None}
         keepers = [(n, cells.append) for n, cells in kept.items()]
         self.row_numbers: list[int] = []
         content: list[str] = []
         column, room = self._content, KEPT_CHARACTERS
-        for number, cells in progress(self.table.rows(), f"Reading {self.table.path.name}", "rows"):
+        for number, cells in progress(self._rows(), f"Reading {self.table.path.name}", "rows"):
             self.row_numbers.append(number)
             for n, keep in keepers:
                 keep(cells[n])
@@ -89,7 +95,7 @@ class Collection:
                 cause = f"a spreadsheet has rounded the id to {ids[position]}; keep ids in .xlsx"
                 raise self.problem(cause, position, self.id_column)
         if not repeats and len(set(ids)) < len(ids):
-            repeated = [key for key, count in Counter(ids).items() if count > 1]
+            repeated = [key for key, times in Counter(ids).items() if times > 1]
             again = ids.index(repeated[0], ids.index(repeated[0]) + 1)
             raise self.problem(f"ids are repeated: {listed(repeated)}", again, self.id_column)
         return ids
@@ -127,19 +133,19 @@ class Collection:
             numbered = (row for row in numbered if row[0] in wanted)
         if (is_path := self._is_path) is None:
             return (cell for _, cell in numbered)
-        files = TextFiles(self.table.path, self.table.reading.text_root)
+        files = TextFiles(self.table.path, self.table.reading)
         return (
             files.read(cell, self.row_numbers[position]) if is_path(cell) else cell
             for position, cell in numbered
         )
 
     def _read_again(self, column: int) -> Iterator[str]:
-        count = 0
-        for count, (_, cells) in enumerate(self.table.rows(), 1):
-            if count > len(self):
+        read = 0
+        for read, (_, cells) in enumerate(self._rows(), 1):
+            if read > len(self):
                 break
             yield cells[column]
-        if count != len(self):
+        if read != len(self):
             raise self.table.problem("it changed while it was being read")
 
     def take(self, rows: Sequence[int] | None = None) -> Documents:
@@ -181,7 +187,7 @@ class Collection:
         def name(column: int) -> str:
             return quoted(self.table.names[column])
 
-        parts = [f"{len(self):,} rows"]
+        parts = [count(len(self), "row")]
         parts += ["ids are row numbers" if self.id_column is None else f"id {name(self.id_column)}"]
         if self.text_column is not None:
             paths = self._is_path and any(map(self._is_path, self.table.sampled(self.text_column)))

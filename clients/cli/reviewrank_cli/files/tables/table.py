@@ -74,6 +74,15 @@ class Table:
                 elif cells != header or width == 1:  # Files that were joined repeat the header.
                     yield row
 
+    def rows_with_gaps(self) -> Iterator[Row]:
+        """For a table of one column, where an empty row among the others is a blank answer."""
+        expected = self.header_end + 1
+        for number, cells in self.rows():
+            if self._grid.columns is None:
+                yield from ((gap, [""]) for gap in range(expected, number))
+            yield number, cells
+            expected = number + 1
+
     def _fitted(self, number: int, cells: list[str]) -> list[str]:
         width = len(self.columns)
         if len(cells) > width:

@@ -41,8 +41,12 @@ class Outputs:
         """The file to write in place of `path`."""
         self.check(path)
         place = path.resolve()
-        staged = self.staged[path] = place.with_name(f".{secrets.token_hex(6)}.partial")
-        staged.touch(exist_ok=False)
+        staged = place.with_name(f".{secrets.token_hex(6)}.partial")
+        try:
+            staged.touch(exist_ok=False)
+        except OSError as error:
+            raise FileProblem(path, f"it cannot be written ({error.strerror})") from error
+        self.staged[path] = staged
         if place.exists():
             shutil.copymode(place, staged)  # A file that was kept private stays so.
         return staged
