@@ -174,6 +174,14 @@ def test_blanks_stay_out_and_weights_count_like_repeats():
     assert weighted.estimate == pytest.approx(repeated.estimate, abs=0.005)
 
 
+def test_a_review_s_estimate_shows_a_change_too_slight_to_move_posteriors():
+    truth, first = binary(np.random.default_rng(13), 20_000, 0.04, 0.05, separation=2)
+    both = scores(np.column_stack([first, first]), [0.05, 0.05], labels=REVIEW_LABELS)
+    priors = estimate_priors(both, AUTO)
+    assert priors.adjusted_posteriors is None
+    assert abs(priors.estimate[0] - truth.mean()) < abs(first.mean() - truth.mean()) / 2
+
+
 def test_conditional_privilege_is_counted_among_responsive_documents():
     rng = np.random.default_rng(12)
     responsive, first = binary(rng, 20_000, 0.1, 0.1, separation=8)

@@ -76,6 +76,8 @@ class Calibration:
     stated: Flags
     positives: Floats
     negatives: Floats
+    # Whether examples are as a rule drawn from the collection itself, as a survey's are.
+    from_collection: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,13 +109,17 @@ def weigh_drift(histogram: Histogram, calibration: Calibration, confidence: floa
     _, evidence_against = fit.belief(sampling_error)
     probability = expit(evidence_for - evidence_against + logit(np.array(CHANCE_OF_DRIFT)))
     probability *= calibration.stated
-    unmoved = histogram.means
-    estimate = unmoved + probability * (_mean(fit.shares, if_drift) - unmoved)
 
     # The interval allows for drift whatever its probability: some is too slight to detect.
+    belief, say = if_drift, probability
+    if not calibration.from_collection:
+        # Then so does the estimate, as far as the collection has narrowed the shift down.
+        belief, _ = fit.belief(2 * drift_size)
+        say = np.maximum(probability, calibration.stated * (1 - spread / drift_size)[:, 0])
     tail = (1 - confidence) / 2
-    noise = NormalDist().inv_cdf(1 - tail) * np.sqrt(_mean(fit.variances, if_drift))
-    low, middle, high = (_quantile(fit.shares, if_drift, level) for level in (tail, 0.5, 1 - tail))
+    low, middle, high = (_quantile(fit.shares, belief, level) for level in (tail, 0.5, 1 - tail))
+    estimate = (say * middle + (1 - say) * histogram.means).clip(0, 1)
+    noise = -NormalDist().inv_cdf(tail) * np.sqrt(_mean(fit.variances, belief))
     lower = np.minimum(middle - np.hypot(middle - low, noise), estimate)
     upper = np.maximum(middle + np.hypot(high - middle, noise), estimate)
     shift = probability * _mean(fit.shifts, if_drift)

@@ -157,7 +157,8 @@ def _calibration(collection: _Collection, card: ModelCard, labels: slice) -> Cal
     counts = card.prior_evidence and card.prior_evidence.examples
     examples = np.array((counts or card.examples)[labels] or ASSUMED_EXAMPLES, float)
     # Half an example of each class keeps the errors finite.
-    return Calibration(priors, stated, examples * priors + 0.5, examples * (1 - priors) + 0.5)
+    positives, negatives = examples * priors + 0.5, examples * (1 - priors) + 0.5
+    return Calibration(priors, stated, positives, negatives, card.labels != REVIEW_LABELS)
 
 
 def _document_weights(scores: Scores, weights: Floats | None) -> Floats:
