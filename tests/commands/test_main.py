@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 from reviewrank_cli.main import COMMANDS
 from tests.commands.helpers import save
@@ -28,3 +29,8 @@ def test_peek_shows_how_a_file_was_read(run):
     shown = run("peek a.csv")
     assert "2 rows, id 'ResponseId', text 'Q5'" in shown
     assert "\x1b" not in shown
+
+
+def test_peek_finds_the_text_beside_a_column_named_like_a_posterior(run):
+    Path("a.csv").write_text("id,p_age,Why?\n1,34,too dear\n")
+    assert run("peek a.csv --json") == '{"id": "1", "text": "too dear"}\n'

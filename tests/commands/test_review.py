@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from reviewrank_cli.files.formats import decoding
 from reviewrank_cli.files.tables import collection
 from tests.commands.helpers import by_id, documents, fill_in, load, only, save
 from tests.files.helpers import load_file
@@ -37,7 +38,7 @@ def test_a_review_in_rounds_ends_and_keeps_one_row_for_every_id(run, matter):
     Path("done").mkdir()
     asked, models = [], set()
     while "The review is over" not in run(
-        f"{REVIEW} --reviewed done --queue queue.xlsx --queue-size 30"
+        f"{REVIEW} --review-produced --reviewed done --queue queue.xlsx --queue-size 30"
     ):
         assert [row["id"] for row in load("plan.csv")] == list(TRUTH)
         queue = load("queue.xlsx")
@@ -136,8 +137,13 @@ def test_svmlight_files_of_different_widths(run):
 
 def test_a_load_file_is_streamed(run, matter, monkeypatch):
     monkeypatch.setattr(collection, "KEPT_CHARACTERS", 1 << 20)
+    # The server is in this process, and its buffers for a chunk are many times the chunk's size.
+    monkeypatch.setattr(collection, "CHUNK_CHARACTERS", 1 << 16)
+    monkeypatch.setattr("reviewrank.scoring._CALLS_AT_ONCE", 1)
+    monkeypatch.setattr(decoding, "HEAD_BYTES", 1 << 16)
     run("train examples.csv --out a.model")
-    rows = ((str(n), f"merger {n}" + " " * 20_000) for n in range(3000))
+    run("review matter.csv --model a.model --costs cs1 --out plan.csv")  # Imports are not counted.
+    rows = ((str(n), f"merger {n}" + " " * 20_000) for n in range(2000))
     Path("big.dat").write_text(load_file(("id", "text"), *rows), "utf-8")
     tracemalloc.start()
     try:
@@ -145,7 +151,7 @@ def test_a_load_file_is_streamed(run, matter, monkeypatch):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert len(load("plan.csv")) == 3000
+    assert len(load("plan.csv")) == 2000
     assert peak < Path("big.dat").stat().st_size * 0.7
 
 

@@ -1,6 +1,7 @@
 """From a collection's file to its scores, with only labelled rows held in memory."""
 
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -56,18 +57,17 @@ def train(
     if classifier.learn:
         answers[inside] = known.answers[np.searchsorted(known.rows, examples.rows[inside])]
 
-    fetched = collection.take(known.rows[picked].tolist()) if len(picked) else examples.documents
-    _check_form(collection, fetched, examples.documents.kind, "the examples have")
-    if fetched.dense is not None and fetched.width != examples.documents.width:
-        cause = f"it has {fetched.width} features, and the examples have {examples.documents.width}"
-        raise collection.table.problem(cause)
-    width = max(fetched.width, examples.documents.width)
-    pool = inputs.indexable(with_width(fetched, width))
+    documents = [examples.documents]
+    if len(picked):
+        reviewed = collection.take(known.rows[picked].tolist())
+        _check_form(collection, reviewed, examples.documents.kind, "the examples have")
+        if reviewed.dense is not None and reviewed.width != (width := examples.documents.width):
+            cause = f"it has {reviewed.width} features, and the examples have {width}"
+            raise collection.table.problem(cause)
+        documents.append(reviewed)
+    width = max(part.width for part in documents)
     return client.train(
-        inputs.stack(
-            inputs.indexable(with_width(examples.documents, width)),
-            inputs.take(pool, np.arange(len(picked))),
-        ),
+        reduce(inputs.stack, (inputs.indexable(with_width(part, width)) for part in documents)),
         np.concatenate([answers, known.answers[picked]]),
         task=task,
         labels=examples.labels,

@@ -34,7 +34,7 @@ def read_costs(path: Path) -> Costs:
     cost_names = [field.name for field in fields(Costs)]
     spelling = {plain(name): name for name in (*cost_names, "version", "preset")}
     given = {spelling.get(plain(name), name): value for name, value in written.items()}
-    if given.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+    if given.pop("version", FORMAT_VERSION) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise FileProblem(path, f"this release reads cost files of version {FORMAT_VERSION}")
     costs = {}
     if (preset := given.pop("preset", None)) is not None:
