@@ -119,6 +119,14 @@ def test_features_in_any_units_train_as_well(client, form):
     assert roc_auc_score(truth[:, 0], found[:, 0]) > best - 0.01
 
 
+@pytest.mark.parametrize("unit", [1e-42, 1e37])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_features_at_the_ends_of_float32_give_probabilities(client, form, unit):
+    examples, answers = matter(np.random.default_rng(10), 200)
+    found = posteriors(client, form(examples * unit), answers, form(examples))
+    assert ((found > 0) & (found < 1)).all()
+
+
 def test_very_large_scores_keep_their_order(client):
     examples, answers = matter(np.random.default_rng(7), 1000)
     documents = np.zeros((20, 10))

@@ -33,10 +33,8 @@ class _Collection:
     weights: Floats
 
     def column(self, label: int) -> "_Collection":
-        posteriors, known = (
-            table[:, label, None].copy() for table in (self.posteriors, self.known)
-        )
-        return _Collection(posteriors, known, self.weights)
+        posteriors, known = self.posteriors[:, label, None], self.known[:, label, None]
+        return _Collection(posteriors.copy(), known.copy(), self.weights)
 
 
 def estimate_priors(

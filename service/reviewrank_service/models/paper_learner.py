@@ -41,11 +41,10 @@ def train_paper(job: TrainingJob) -> Model:
         priors.append(float(platt_targets(labels).mean()) if len(labels) else 0.5)
         cells = held_out & labels, held_out & ~labels, ~held_out & labels
         tables.append([int(cell.sum()) for cell in cells])
+    true_positives, false_positives, false_negatives = zip(*tables, strict=True)
+    validated = CodingEvidence(true_positives, false_positives, false_negatives)
     card = ModelCard(
-        training_priors=tuple(priors),
-        coding_evidence=CodingEvidence(*zip(*tables, strict=True))
-        if job.task == "coding"
-        else None,
+        training_priors=tuple(priors), coding_evidence=validated if job.task == "coding" else None
     )
     table = np.column_stack(weights).astype(np.float32)
     return Model(card, Logistic(Linear(table[:-1], table[-1], tfidf)))

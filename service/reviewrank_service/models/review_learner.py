@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
-from reviewrank.values.documents import Documents
+from reviewrank.values.documents import Documents, SparseRows, Strings
 from reviewrank.values.models import ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
@@ -24,6 +24,8 @@ _FEWEST_NEGATIVES = 10
 _LEAST_SPREAD = 0.03
 # Parts of words help where there are few words to go on, and there they cost little to read.
 _SHORT_TEXT_BYTES = 256
+# Weights are divided by their feature's scale, and must stay inside float32.
+_LEAST_SCALE = 1e-30
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,28 +91,39 @@ def _standard_svm(matrix: Any, answers: Integers, groups: Flags, picked: Flags) 
 
 
 def _features(examples: Documents) -> _Features:
-    texts, sparse, dense = examples.texts, examples.sparse, examples.dense
-    if texts is not None:
-        short = np.median(texts.lengths) < _SHORT_TEXT_BYTES
-        tfidf = TfIdf.fit(texts, Terms(words=(1, 1), characters=(4, 4) if short else (0, 0)))
-        # A new document is scaled without its unknown terms. So that held-out scores match that,
-        # an example is scaled without the terms that are its alone.
-        matrix = tfidf.transform(texts).to_scipy()
-        shared = np.bincount(matrix.indices, minlength=tfidf.width) > 1
-        lengths = np.sqrt(matrix.power(2) @ shared.astype(np.float32))
-        matrix.data /= np.maximum(lengths, 0.5).repeat(np.diff(matrix.indptr))
-        return _Features(matrix, tfidf)
-    if sparse is not None:
-        # Weights such as tf-idf keep their proportions; only a column in larger units is scaled.
-        matrix = sparse.to_scipy()
-        sizes = abs(matrix.data)
-        scale = np.full(sparse.width, 10 * float(np.median(sizes[sizes > 0])) if sizes.any() else 1)
-        np.maximum.at(scale, matrix.indices, sizes.astype(float))
-        matrix.data = (matrix.data / scale[matrix.indices]).astype(np.float32)
-        return _Features(matrix, scale=scale)
+    rows = examples.rows
+    if isinstance(rows, Strings):
+        return _text_features(rows)
+    return _sparse_features(rows) if isinstance(rows, SparseRows) else _dense_features(rows)
+
+
+def _text_features(texts: Strings) -> _Features:
+    short = np.median(texts.lengths) < _SHORT_TEXT_BYTES
+    tfidf = TfIdf.fit(texts, Terms(words=(1, 1), characters=(4, 4) if short else (0, 0)))
+    # A new document is scaled without its unknown terms. So that held-out scores match that,
+    # an example is scaled without the terms that are its alone.
+    matrix = tfidf.transform(texts).to_scipy()
+    shared = np.bincount(matrix.indices, minlength=tfidf.width) > 1
+    lengths = np.sqrt(matrix.power(2) @ shared.astype(np.float32))
+    matrix.data /= np.maximum(lengths, 0.5).repeat(np.diff(matrix.indptr))
+    return _Features(matrix, tfidf)
+
+
+def _sparse_features(rows: SparseRows) -> _Features:
+    """Weights such as tf-idf keep their proportions. A column in far larger units is scaled."""
+    matrix = rows.to_scipy().astype(float)
+    matrix.sum_duplicates()
+    sizes = abs(matrix.data)
+    usual = np.median(sizes[sizes > 0]) if sizes.any() else 1.0
+    scale = np.full(rows.width, max(10 * usual, _LEAST_SCALE))
+    np.maximum.at(scale, matrix.indices, sizes)
+    matrix.data = (matrix.data / scale[matrix.indices]).astype(np.float32)
+    return _Features(matrix, scale=scale)
+
+
+def _dense_features(rows: Floats) -> _Features:
     from scipy.sparse import csr_matrix  # Slow to import, and only training needs it.
 
-    assert dense is not None
-    centre, spread = dense.mean(axis=0, dtype=float), dense.std(axis=0, dtype=float)
-    scale = np.where(spread > 1e-30, spread, np.inf)
-    return _Features(csr_matrix((dense - centre) / scale, dtype=np.float32), None, centre, scale)
+    centre, spread = rows.mean(axis=0, dtype=float), rows.std(axis=0, dtype=float)
+    scale = np.where(spread > _LEAST_SCALE, spread, np.inf)
+    return _Features(csr_matrix(((rows - centre) / scale).astype(np.float32)), None, centre, scale)
