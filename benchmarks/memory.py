@@ -17,6 +17,10 @@ def posteriors(rows: int, labels: int) -> np.ndarray:
     return np.random.default_rng(0).random((rows, labels), np.float32) ** 20
 
 
+def examples() -> tuple[list[str], np.ndarray]:
+    return matter(20_000, seed=0, words=315)
+
+
 def analyse(client: Client) -> None:
     texts, labels = matter(2000, seed=0)
     client.analyze(texts * 1000, client.train(texts, labels, task="review"))
@@ -29,9 +33,8 @@ CALLS: dict[str, Callable[[Client], object]] = {
     "RankInspection, 250,000 answers by 100 codes": lambda client: client.rank_inspection(
         posteriors(250_000, 100)
     ),
-    "Train, 20,000 texts of 300 words": lambda client: client.train(
-        *matter(20_000, seed=0, words=300), task="review"
-    ),
+    "Train for review, 48 MB of text": lambda client: client.train(*examples(), task="review"),
+    "Train for coding, 48 MB of text": lambda client: client.train(*examples(), task="coding"),
 }
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ CALLERS = 4
 JOBS_A_SECOND = 20
 RESTART_EVERY_SECONDS = 30
 # The last fifth of the run against the second, since the first is warm-up.
-MOST_GROWTH = 1.1
+MOST_GROWTH = 1.05
 
 # How often a job comes up, and the job.
 Job = tuple[int, Callable[[Client], object]]

@@ -38,7 +38,7 @@ encoders: []
 
 # The server's --max-* options: `rows` is --max-rows. Size them with the memory limit.
 limits:
-  # 512 MiB. Training takes about ten times its text, which must fit the memory below.
+  # 512 MiB. Training takes up to ten times its text, which must fit the memory below.
   requestBytes: 536870912
 
 logLevel: info

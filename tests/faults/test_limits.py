@@ -1,7 +1,9 @@
 """Past a limit comes a refusal that names it, on a server that has little memory to spare."""
 
+import gc
 import resource
 import sys
+import tracemalloc
 from dataclasses import fields
 
 import grpc
@@ -10,7 +12,7 @@ import psutil
 import pytest
 from grpc import StatusCode
 
-from reviewrank import Client, ReviewRankError, codec
+from reviewrank import Client, ReviewRankError
 from reviewrank.values.documents import Documents, SparseRows, Strings
 from reviewrank_service.limits import Limits
 from tests.faults.servers import ServerProcess, Stream, call, collection, eventually
@@ -111,17 +113,20 @@ def test_running_out_of_memory_fails_that_call_alone(remote):
         remote.score(["gorge"], "moody")
 
 
-def test_cancelled_uploads_give_their_memory_back(capped, raw):
-    piece = {"job": {"examples": {"texts": Strings.of(["a" * codec.CHUNK_BYTES])}}}
-    process = psutil.Process(capped.process.pid)
-    before = process.memory_info().rss
-    exhausted = capped.metric("calls_total", status="RESOURCE_EXHAUSTED")
-    for _ in range(20):
-        stream = Stream(raw, "Train")
-        for _ in range(50):
-            stream.send(piece)
-        eventually(stream.has_sent_all)
-        stream.call.cancel()
-        eventually(lambda: capped.metric("calls_in_flight") == 0)
-    assert capped.metric("calls_total", status="RESOURCE_EXHAUSTED") == exhausted
-    assert process.memory_info().rss - before < 300 * MB
+def test_cancelled_uploads_are_freed_without_the_garbage_collector(address):
+    """It runs by the count of objects, so it may leave large arrays for long. In process."""
+    piece = {"job": {"examples": {"texts": Strings.of(["a" * MB])}}}
+    gc.disable()
+    tracemalloc.start()
+    try:
+        with grpc.insecure_channel(address) as channel:
+            for _ in range(10):
+                stream = Stream(channel, "Train")
+                for _ in range(20):
+                    stream.send(piece)
+                eventually(stream.has_sent_all)
+                stream.call.cancel()
+        eventually(lambda: tracemalloc.get_traced_memory()[0] < 40 * MB, seconds=20)
+    finally:
+        tracemalloc.stop()
+        gc.enable()

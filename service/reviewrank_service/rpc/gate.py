@@ -56,7 +56,7 @@ class Gate:
         self._lock = threading.Lock()
         self._id_prefix, self._id_counter = secrets.token_hex(4), itertools.count(1)
         metrics.call_limit.set(limits.max_calls)
-        metrics.in_flight.set_function(lambda: len(self._calls))
+        metrics.in_flight.set_function(lambda: self.in_flight)
 
     @contextmanager
     def admitted(self, method: str, context: grpc.ServicerContext) -> Iterator[Call]:
@@ -88,6 +88,10 @@ class Gate:
             with self._lock:
                 self._calls.discard(call)
             self._record(method, _outcome(code, context), time.perf_counter() - start, entry)
+
+    @property
+    def in_flight(self) -> int:
+        return len(self._calls)
 
     def cancel_idle(self, seconds: float) -> None:
         """A caller that neither sends nor reads must not keep a worker."""

@@ -92,7 +92,9 @@ def _line(record: logging.LogRecord) -> str:
     return json.dumps(entry, default=str) + "\n"
 
 
-def _log_warning(message: Any, category: Any, filename: str, lineno: int, *_: Any) -> None:
+def _log_warning(
+    message: Any, category: Any, filename: str, lineno: int, *_: Any, **__: Any
+) -> None:
     log.warning("warning", extra={"category": category.__name__, "place": f"{filename}:{lineno}"})
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import grpc
@@ -19,6 +20,7 @@ from reviewrank_service.parallel import use_one_blas_thread
 from reviewrank_service.rpc.credentials import Credentials
 from reviewrank_service.rpc.gate import Gate
 from reviewrank_service.rpc.handlers import handlers
+from reviewrank_service.rpc.memory import release_free_memory
 from reviewrank_service.rpc.metrics import Metrics
 from reviewrank_service.rpc.probes import serve_probes
 from reviewrank_service.rpc.servicer import Servicer
@@ -111,6 +113,8 @@ class Server:
 
     def _keep_tending(self) -> None:
         while not self._stopping.wait(self._settings.reload_seconds):
+            if not self._gate.in_flight:
+                release_free_memory()
             try:
                 self._tend()
             except OSError as error:
@@ -131,7 +135,7 @@ class Server:
 @contextmanager
 def local_server(**settings: Any) -> Iterator[str]:
     """The address of a server in this process, on loopback. Kernels load as they are needed."""
-    server = Server(Settings(**{"listen": "127.0.0.1:0", "grace_seconds": 0} | settings))
+    server = Server(replace(Settings(listen="127.0.0.1:0", grace_seconds=0), **settings))
     try:
         server.load(compile_kernels=False)
         yield server.address

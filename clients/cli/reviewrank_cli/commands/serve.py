@@ -84,9 +84,11 @@ def command(log_level: str, **options: Any) -> None:
         signal.signal(number, lambda *_: stop.set())
 
     from reviewrank_service.rpc.logs import log_as_json
+    from reviewrank_service.rpc.memory import share_one_heap
 
     limits = Limits(**{limit.name: options.pop(limit.name) for limit in _LIMITS})
     settings = Settings(limits=limits, **options)
+    share_one_heap()
     log_as_json(log_level)
 
     from reviewrank_service.rpc.server import Server
