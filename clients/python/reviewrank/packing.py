@@ -64,7 +64,7 @@ def unpack(field: str, message: Any) -> NDArray[Any] | Strings:
     width = parts.pop("width", 0)
     if len(parts) > 1:
         raise MalformedField(field, f"set only one of {' and '.join(parts)}")
-    name, content = parts.popitem() if parts else ("values", ())
+    name, content = parts.popitem() if parts else ("values", b"")
     if name == "values":
         array = np.fromiter(content, _PACKED[_FIELDS[kind][-1]], len(content))
     elif len(content) % _PACKED[name].itemsize:

@@ -11,7 +11,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.arrays import Doubles, Flags, Floats, Integers
 from reviewrank_service.compiled import Read, Read2, Write2, kernel
 from reviewrank_service.parallel import map_blocks
 
@@ -30,11 +30,11 @@ _STEPS = np.sinh(np.linspace(-3.5, 3.5, 57))
 class Histogram:
     """Labels by bins: the documents in each, and their mean posterior."""
 
-    counts: Floats
-    posteriors: Floats
+    counts: Doubles
+    posteriors: Doubles
 
     @classmethod
-    def of(cls, posteriors: Floats, known: Integers, weights: Floats) -> "Histogram":
+    def of(cls, posteriors: Floats, known: Integers, weights: Doubles) -> "Histogram":
         """A known answer takes its posterior's place. `known` and `weights` may be empty."""
 
         def count(rows: slice) -> Floats:
@@ -71,7 +71,7 @@ class Histogram:
 class Calibration:
     """For each label: the prior at which it was calibrated, and on how many random examples."""
 
-    priors: Floats
+    priors: Doubles
     # Whether the prior is known. Without it there is nothing to have drifted from.
     stated: Flags
     positives: Floats
@@ -199,7 +199,7 @@ def _sum_bins(
                 posterior = np.float64(known[row, label])
             # A float's exponent and first three bits are a coarse logarithm, at no cost.
             bits = np.float32(posterior / (1 - posterior)).view(np.int32)
-            place = min(max((bits >> 20) - 8 * 127 + BINS // 2, 0), BINS - 1)
+            place = min(max(int(bits >> 20) - 8 * 127 + BINS // 2, 0), BINS - 1)
             counts[label, place] += weight
             sums[label, place] += weight * posterior
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewrank.values.arrays import Floats
+from reviewrank.values.arrays import Doubles, Floats
 from reviewrank_service.compiled import Read, Read2, Write, Write2, kernel, summing_kernel
 from reviewrank_service.parallel import map_blocks
 
@@ -25,7 +25,9 @@ class FixedPoint:
     iterations: int
 
 
-def binary_emq(posteriors: Floats, weights: Floats, training: Floats, start: Floats) -> FixedPoint:
+def binary_emq(
+    posteriors: Floats, weights: Doubles, training: Doubles, start: Floats
+) -> FixedPoint:
     """Each column's prior: the root of the likelihood's slope, by Newton's method in a bracket.
 
     Here and below, `weights` has one value a row, or none if all rows count alike.
@@ -57,7 +59,7 @@ def binary_emq(posteriors: Floats, weights: Floats, training: Floats, start: Flo
     return FixedPoint(prior, bool(settled.all()), iterations)
 
 
-def exclusive_emq(posteriors: Floats, weights: Floats, training: Floats) -> FixedPoint:
+def exclusive_emq(posteriors: Floats, weights: Doubles, training: Floats) -> FixedPoint:
     """The priors of exclusive classes, by EM with Varadhan and Roland's (2008) extrapolation."""
 
     def step(prior: Floats) -> tuple[Floats, float]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, Floats, Integers
+from reviewrank.values.arrays import UNKNOWN, Doubles, Floats, Integers
 from reviewrank.values.models import BLANK, REVIEW_LABELS, ModelCard, Scores
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank_service.decisions.drift import (
@@ -30,7 +30,7 @@ class _Collection:
 
     posteriors: Floats
     known: Integers
-    weights: Floats
+    weights: Doubles
 
     def column(self, label: int) -> "_Collection":
         posteriors, known = self.posteriors[:, label, None], self.known[:, label, None]
@@ -159,7 +159,7 @@ def _calibration(collection: _Collection, card: ModelCard, labels: slice) -> Cal
     return Calibration(priors, stated, positives, negatives, card.labels != REVIEW_LABELS)
 
 
-def _document_weights(scores: Scores, weights: Floats | None) -> Floats:
+def _document_weights(scores: Scores, weights: Floats | None) -> Doubles:
     """Scaled to add up to Kish's effective number of documents."""
     counted = None if scores.fingerprints is None else scores.fingerprints != BLANK
     if weights is None:

@@ -9,7 +9,8 @@ from reviewrank.values.arrays import Flags, Floats
 def platt_targets(labels: Flags) -> Floats:
     """Just inside 0 and 1, so that scores which separate the classes get a finite slope."""
     positives, negatives = labels.sum(), (~labels).sum()
-    return np.where(labels, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    targets: Floats = np.where(labels, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    return targets
 
 
 def fit_logistic(
@@ -20,7 +21,7 @@ def fit_logistic(
     offsets: Floats | float = 0.0,
     counts: Floats | float = 1.0,
 ) -> Floats:
-    """The likeliest coefficients, by damped Newton steps. Each has the prior N(expected, spread)."""
+    """The likeliest coefficients under the prior N(expected, spread), by damped Newton steps."""
 
     def loss(coefficients: Floats) -> float:
         log_odds = inputs @ coefficients + offsets
@@ -30,12 +31,9 @@ def fit_logistic(
     coefficients, least = expected, loss(expected)
     for _ in range(100):
         posteriors = expit(inputs @ coefficients + offsets)
-        gradient = (
-            inputs.T @ (counts * (posteriors - targets)) + (coefficients - expected) / spread**2
-        )
-        hessian = (inputs.T * (counts * posteriors * (1 - posteriors))) @ inputs + np.diag(
-            spread**-2
-        )
+        misfits, variances = posteriors - targets, posteriors * (1 - posteriors)
+        gradient = inputs.T @ (counts * misfits) + (coefficients - expected) / spread**2
+        hessian = (inputs.T * (counts * variances)) @ inputs + np.diag(spread**-2)
         step = np.linalg.solve(hessian, gradient)
         while step @ gradient > 1e-9 and (trial := loss(coefficients - step)) > least:
             step /= 2

@@ -84,14 +84,14 @@ class Terms:
 
 
 @inner
-def _decode(utf8: Read[np.uint8], at: int) -> tuple[int, int]:
+def _decode(utf8: Read[np.uint8], at: int) -> tuple[np.int64, int]:
     """The code point that starts at `at`, and its bytes."""
     lead = int(utf8[at])
     size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
     point = lead & (0x7F >> size)
     for following in range(1, size):
         point = point << 6 | (int(utf8[at + following]) & 0x3F)
-    return point, size
+    return np.int64(point), size
 
 
 @kernel

@@ -52,7 +52,7 @@ def _learn(job: TrainingJob, encoder: Encoder | None, limits: Limits) -> Model:
 
 def _train_on_used_columns(job: TrainingJob, rows: SparseRows, limits: Limits) -> Model:
     # Column 0 is always kept, so that there is one.
-    used = np.union1d(rows.columns, np.zeros(1, np.int32))
+    used = np.union1d(rows.columns, 0).astype(np.int32)
     model = _learn(replace(job, examples=Documents(sparse=keep_columns(rows, used))), None, limits)
     return Model(model.card, UsedColumns(used, model.scorer))
 
