@@ -139,7 +139,7 @@ def test_a_load_file_is_streamed(run, matter, monkeypatch):
     monkeypatch.setattr(collection, "KEPT_CHARACTERS", 1 << 20)
     # The server is in this process, and its buffers for a chunk are many times the chunk's size.
     monkeypatch.setattr(collection, "CHUNK_CHARACTERS", 1 << 16)
-    monkeypatch.setattr("reviewrank.scoring._CALLS_AT_ONCE", 1)
+    monkeypatch.setattr("reviewrank.scoring._CALLS_TO_ONE_SERVER", 1)
     monkeypatch.setattr(decoding, "HEAD_BYTES", 1 << 16)
     run("train examples.csv --out a.model")
     run("review matter.csv --model a.model --costs cs1 --out plan.csv")  # Imports are not counted.

@@ -40,7 +40,6 @@ class Client:
         retry_seconds: float = 10.0,
     ) -> None:
         addresses = address.split(",") if isinstance(address, str) else list(address)
-        self._has_replicas = len(addresses) > 1 or addresses[0].startswith("dns:")
         self._transport = Transport(addresses, token, tls, timeout, retry_seconds)
 
     def __enter__(self) -> Self:
@@ -129,7 +128,7 @@ class Client:
 
     def score(self, documents: DocumentsLike | Iterator[DocumentsLike], model: ModelLike) -> Scores:
         """Calibrated posteriors. An iterator of batches is read as it is sent."""
-        return score_chunks(self._transport, inputs.chunks(documents), model_source(model))
+        return score_chunks(self._transport, inputs.cut(documents), model_source(model))
 
     def analyze(
         self,
@@ -143,7 +142,7 @@ class Client:
     ) -> Analysis:
         """Posteriors, priors, the review plan and the ranked inspection list."""
         jobs = {"review": _with_costs(review, costs), "inspection": inspection, "priors": priors}
-        if self._has_replicas or isinstance(documents, Iterator):
+        if self._transport.has_replicas or isinstance(documents, Iterator):
             # Scoring first uses every replica, and never needs the documents a second time.
             scores = self.score(documents, model)
             return codec.build(Analysis, self._decide("Analyze", scores, jobs))

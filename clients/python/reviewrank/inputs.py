@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from reviewrank.codec import CHUNK_BYTES
 from reviewrank.errors import ReviewRankError
-from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
 from reviewrank.values.documents import Documents, SparseRows, Strings
 
 
@@ -67,19 +67,36 @@ def stack(first: Any, second: Any) -> Any:
 
 
 def chunks(documents: DocumentsLike | Iterator[DocumentsLike]) -> Iterator[Documents]:
-    """At least one chunk, with features as float32. Each is encoded only when it is asked for."""
+    """At least one chunk, ready to send. Each is made only when it is asked for."""
+    return map(for_the_wire, cut(documents))
+
+
+def cut(documents: DocumentsLike | Iterator[DocumentsLike]) -> Iterator[Documents]:
+    """Chunks whose features are still views of the caller's arrays."""
     if isinstance(documents, Iterator):
-        yield from chunks(next(documents, []))
+        yield from cut(next(documents, []))
         for batch in documents:
-            yield from chunks(batch)
+            yield from cut(batch)
     elif isinstance(documents, Documents):
-        yield from map(_single_precision, documents.chunks(CHUNK_BYTES))
+        yield from documents.chunks(CHUNK_BYTES)
     elif isinstance(rows := indexable(documents), np.ndarray):
-        yield from chunks(Documents(dense=rows))
+        yield from Documents(dense=rows).chunks(CHUNK_BYTES)
     elif isinstance(rows, list | tuple):
         yield from _text_chunks(rows)
     else:
-        yield from chunks(Documents(sparse=SparseRows.of(rows)))
+        yield from Documents(sparse=SparseRows.of(rows)).chunks(CHUNK_BYTES)
+
+
+def for_the_wire(chunk: Documents) -> Documents:
+    """With features as float32 and columns as int32."""
+    if chunk.dense is not None:
+        return Documents(dense=_single_precision(chunk.dense))
+    if rows := chunk.sparse:
+        # Columns that do not fit are left as they are, for the server to refuse.
+        columns = np.asarray(rows.columns, np.int32) if rows.width < 1 << 31 else rows.columns
+        values = _single_precision(rows.values)
+        return Documents(sparse=SparseRows(rows.width, rows.row_lengths, columns, values))
+    return chunk
 
 
 def as_answers(field: str, labels: ArrayLike) -> Integers:
@@ -117,15 +134,7 @@ def _text_chunks(texts: Sequence[str | None]) -> Iterator[Documents]:
         wanted = min(_TEXTS_AT_ONCE, 1 + CHUNK_BYTES * len(batch) // (1 + len(strings.utf8)))
 
 
-def _single_precision(chunk: Documents) -> Documents:
+def _single_precision(values: Floats) -> Floats:
     # What overflows becomes infinity, which the server refuses by row.
     with np.errstate(over="ignore"):
-        if chunk.dense is not None:
-            return Documents(dense=np.asarray(chunk.dense, np.float32))
-        if rows := chunk.sparse:
-            # Columns that do not fit are left as they are, for the server to refuse.
-            fits = rows.width < 1 << 31
-            columns = np.asarray(rows.columns, np.int32) if fits else rows.columns
-            values = np.asarray(rows.values, np.float32)
-            return Documents(sparse=SparseRows(rows.width, rows.row_lengths, columns, values))
-    return chunk
+        return np.asarray(values, np.float32)

@@ -69,6 +69,7 @@ class Transport:
         timeout: float,
         retry_seconds: float,
     ) -> None:
+        self.has_replicas = len(addresses) > 1 or addresses[0].startswith("dns:")
         self._target = _target(addresses)
         self._timeout, self._retry_seconds = timeout, retry_seconds
         self._metadata = (("authorization", f"Bearer {token}"),) if token else None

@@ -71,13 +71,22 @@ def solve(matter: Matter, terms: Terms, most_missed: float) -> Solution:
 
 
 def _threshold(
-    holds: Callable[[float], bool], scale: float, precision: float = _BUDGET_PRECISION
+    holds: Callable[[float], bool],
+    scale: float,
+    near: float = 0.0,
+    precision: float = _BUDGET_PRECISION,
 ) -> tuple[float, float]:
-    """A penalty just too low for `holds`, and one just high enough."""
+    """A penalty just too low for `holds`, and one just high enough. `near` is an earlier find."""
     low, high = scale / _SPAN, scale * _SPAN
+    trial, stride = near, precision**2
     while high > low * precision:
-        middle = math.sqrt(low) * math.sqrt(high)
-        low, high = (low, middle) if holds(middle) else (middle, high)
+        if not low < trial < high:
+            trial, stride = math.sqrt(low) * math.sqrt(high), math.inf
+        if holds(trial):
+            high, trial = trial, trial / stride
+        else:
+            low, trial = trial, trial * stride
+        stride *= stride * stride
     return low, high
 
 
@@ -88,13 +97,14 @@ def _error_scale(terms: Terms) -> float:
 def _just_enough_recall(
     matter: Matter, terms: Terms, most_missed: float, fixed_steps: Integers | None = None
 ) -> Terms:
+    @functools.cache
     def meets(penalty: float) -> bool:
         penalised = terms._replace(miss_penalty=penalty)
         return expect_together(matter, penalised, fixed_steps).missed <= most_missed
 
     if math.isinf(most_missed) or meets(terms.miss_penalty):
         return terms
-    _, enough = _threshold(meets, _error_scale(terms), _RECALL_PRECISION)
+    _, enough = _threshold(meets, _error_scale(terms), terms.miss_penalty, _RECALL_PRECISION)
     return terms._replace(miss_penalty=enough)
 
 
@@ -112,12 +122,14 @@ def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
     money = 1.0
     money_fits, reviews_fit = fits(0, 0)
     if not money_fits:
-        money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1)
+        money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1, terms.money_penalty)
         if fits(enough, 0)[1]:
             return penalised(money, 0)
     elif reviews_fit:
         return penalised(0, 0)
-    reviews, enough = _threshold(lambda penalty: fits(0, penalty)[1], _error_scale(terms))
+    reviews, enough = _threshold(
+        lambda penalty: fits(0, penalty)[1], _error_scale(terms), terms.review_penalty
+    )
     if fits(0, enough)[0]:
         return penalised(0, reviews)
     # Both limits bind.
