@@ -20,6 +20,7 @@ from reviewrank_service.models.file import write_model
 from reviewrank_service.models.importing import import_estimators
 
 BATCH_SIZES = (100, 300, 1000, 3000, 10_000)
+WAYS = "`scorer`", "`score`"
 
 
 def measure(scratch):
@@ -48,7 +49,7 @@ def measure(scratch):
             ours = client.score(documents[:500], name).posteriors
             np.testing.assert_allclose(ours, rival.score(documents[:500], name), atol=1e-4)
         yield from _one_document(client, rival, bare, dense[:1], texts[:1])
-        yield _batches_of_100(client, rival, dense)
+        yield from _batches_of_100(client, rival, dense)
         yield _bulk("Dense rows, in bulk", client, "dense", rival, "dense", dense, 30, "20x")
         yield _bulk("Raw text, equal features", client, "text", rival, "text", texts, 8, "6x")
         default = client.train(texts[:EXAMPLES], labels[:EXAMPLES], task="review")
@@ -57,27 +58,39 @@ def measure(scratch):
 
 def _one_document(client, rival, bare, row, text):
     with grpc.insecure_channel(bare) as channel:
-        echo = partial(channel.unary_unary("/bare/Discard"), row.tobytes())
+        discard = partial(channel.unary_unary("/bare/Discard"), row.tobytes())
         for work, name, document, target in (
-            ("One dense row, median latency", "dense", row, "5x"),
-            ("One text, median latency", "text", text, "5x"),
+            ("One dense row", "dense", row, "5x"),
+            ("One text", "text", text, "5x"),
             ("One dense row, logistic regression", "logistic", row, ""),
         ):
             calls = (partial(server.score, document, name) for server in (client, rival))
-            ours, theirs, floor = medians(*calls, echo, repeats=200)
-            against = f"MLServer {duration(theirs)}; bare gRPC {duration(floor)}"
-            yield Row(work, duration(ours), against, f"{theirs / ours:.1f}x", target)
+            with client.scorer(name) as scorer:
+                kept_open = partial(scorer.score, document)
+                *ours, theirs, floor = medians(kept_open, *calls, discard, rounds=10, repeats=100)
+            against = f"MLServer {duration(theirs)}; a bare gRPC call {duration(floor)}"
+            for way, seconds in zip(WAYS, ours, strict=True):
+                yield Row(
+                    f"{work}, {way}", duration(seconds), against, _times(theirs, seconds), target
+                )
 
 
 def _batches_of_100(client, rival, dense):
-    def send(server):
+    def send(score, *model):
         for start in range(0, 10_000, 100):
-            server.score(dense[start : start + 100], "dense")
+            score(dense[start : start + 100], *model)
 
-    ours, theirs = medians(partial(send, client), partial(send, rival))
+    with client.scorer("dense") as scorer:
+        calls = (partial(send, server.score, "dense") for server in (client, rival))
+        *ours, theirs = medians(partial(send, scorer.score), *calls, rounds=10)
     against = f"MLServer {rate(10_000, theirs)}"
-    work = "Dense rows of 384, batches of 100"
-    return Row(work, rate(10_000, ours), against, f"{theirs / ours:.1f}x", "7x")
+    for way, seconds in zip(WAYS, ours, strict=True):
+        work = f"Dense rows of 384, batches of 100, {way}"
+        yield Row(work, rate(10_000, seconds), against, _times(theirs, seconds), "7x")
+
+
+def _times(theirs, ours):
+    return f"{theirs / ours:.1f}x"
 
 
 def _bulk(work, client, model, rival, rival_model, documents, copies, target):
@@ -89,4 +102,4 @@ def _bulk(work, client, model, rival, rival_model, documents, copies, target):
         for size in BATCH_SIZES
     )
     against = f"MLServer {rate(1, theirs)}, in batches of {batch:,}"
-    return Row(work, rate(1, ours), against, f"{theirs / ours:.1f}x", target)
+    return Row(work, rate(1, ours), against, _times(theirs, ours), target)

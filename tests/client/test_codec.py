@@ -25,7 +25,7 @@ def value_classes():
                 yield cls
 
 
-@pytest.mark.parametrize("cls", value_classes())
+@pytest.mark.parametrize("cls", list(value_classes()))
 def test_each_value_has_the_fields_of_its_message(cls):
     message = descriptor_pool.Default().FindMessageTypeByName(f"reviewrank.v1.{cls.__name__}")
     assert {field.name for field in dataclasses.fields(cls)} == set(message.fields_by_name)

@@ -58,3 +58,19 @@ def test_different_versions_are_noticed_and_never_mixed(serve, versions, tmp_pat
         eventually(lambda: old.metric("models_fingerprint") == new.metric("models_fingerprint"))
         expected = client.score(TEXTS, versions[1]).posteriors
         assert np.array_equal(client.score(iter(BATCHES), "matter").posteriors, expected)
+
+
+def test_a_scorer_makes_few_calls_and_outlives_its_replica(serve, server, folder, client, versions):
+    victim = serve(models=folder).ready()
+    expected = client.score(TEXTS[:200], versions[0]).posteriors
+    with Client([victim.address, server.address]) as both, both.scorer("matter") as scorer:
+        reach_all(both, [victim])
+        rows = []
+        while not victim.metric("calls_in_flight"):
+            scorer.close()
+            rows.append(scorer.score([TEXTS[len(rows)]]).posteriors)
+        victim.kill()
+        before = server.metric("calls_total", method="Score")
+        rows += [scorer.score([text]).posteriors for text in TEXTS[len(rows) : 200]]
+    assert np.array_equal(np.concatenate(rows), expected)
+    assert server.metric("calls_total", method="Score") - before < 20

@@ -1,6 +1,7 @@
 """The client: one method for each call of the service, and the two workflows."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from typing import Any, Literal, Self
 
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from reviewrank import codec, inputs
 from reviewrank.inputs import DocumentsLike
+from reviewrank.scorer import Scorer
 from reviewrank.scoring import ModelLike, model_source, score_chunks
 from reviewrank.transport import Tls, Transport
 from reviewrank.values.analysis import Analysis, PlannedReview, RankedInspection
@@ -129,6 +131,10 @@ class Client:
     def score(self, documents: DocumentsLike | Iterator[DocumentsLike], model: ModelLike) -> Scores:
         """Calibrated posteriors. An iterator of batches is read as it is sent."""
         return score_chunks(self._transport, inputs.cut(documents), model_source(model))
+
+    def scorer(self, model: ModelLike) -> AbstractContextManager[Scorer]:
+        """For a run of small batches: its `score` answers sooner, over a stream kept open."""
+        return closing(Scorer(self._transport, model_source(model)))
 
     def analyze(
         self,

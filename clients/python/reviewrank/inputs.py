@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from reviewrank.codec import CHUNK_BYTES
 from reviewrank.errors import ReviewRankError
-from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
+from reviewrank.packing import single_precision
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
 from reviewrank.values.documents import Documents, SparseRows, Strings
 
 
@@ -90,11 +91,11 @@ def cut(documents: DocumentsLike | Iterator[DocumentsLike]) -> Iterator[Document
 def for_the_wire(chunk: Documents) -> Documents:
     """With features as float32 and columns as int32."""
     if chunk.dense is not None:
-        return Documents(dense=_single_precision(chunk.dense))
+        return Documents(dense=single_precision(chunk.dense))
     if rows := chunk.sparse:
         # Columns that do not fit are left as they are, for the server to refuse.
         columns = np.asarray(rows.columns, np.int32) if rows.width < 1 << 31 else rows.columns
-        values = _single_precision(rows.values)
+        values = single_precision(rows.values)
         return Documents(sparse=SparseRows(rows.width, rows.row_lengths, columns, values))
     return chunk
 
@@ -132,9 +133,3 @@ def _text_chunks(texts: Sequence[str | None]) -> Iterator[Documents]:
         if done == len(texts):
             return
         wanted = min(_TEXTS_AT_ONCE, 1 + CHUNK_BYTES * len(batch) // (1 + len(strings.utf8)))
-
-
-def _single_precision(values: Floats) -> Floats:
-    # What overflows becomes infinity, which the server refuses by row.
-    with np.errstate(over="ignore"):
-        return np.asarray(values, np.float32)

@@ -94,6 +94,14 @@ def joined(field: str, pieces: Sequence[Any]) -> Column:
     return np.concatenate(pieces)
 
 
+def single_precision(values: NDArray[Any]) -> NDArray[np.float32]:
+    """What overflows becomes infinity, which the server refuses by row."""
+    if values.dtype == np.float32:
+        return values
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32)
+
+
 def check_lengths(field: str, lengths: NDArray[Any], total: int, of_what: str) -> None:
     """Lengths must cut `total` things into runs exactly, or a kernel would read out of bounds."""
     if lengths.ndim != 1:

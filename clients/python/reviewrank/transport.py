@@ -5,8 +5,11 @@ import random
 import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import grpc
@@ -39,6 +42,8 @@ _SERVICE_CONFIG = {
         }
     ],
 }
+# An open stream holds a worker on one replica, and a server that is stopping waits for it.
+_IDLE_SECONDS, _OLD_SECONDS = 1.0, 5.0
 _OPTIONS = (
     ("grpc.service_config", json.dumps(_SERVICE_CONFIG)),
     ("grpc.per_rpc_retry_buffer_size", 4 * codec.CHUNK_BYTES),
@@ -74,6 +79,7 @@ class Transport:
         self._timeout, self._retry_seconds = timeout, retry_seconds
         self._metadata = (("authorization", f"Bearer {token}"),) if token else None
         self._channel = _channel(self._target, tls)
+        _keep_message_buffers()
         self._unary: dict[str, Any] = {
             method.name: self._channel.unary_unary(
                 f"/{UNARY_SERVICE}/{method.name}",
@@ -132,6 +138,12 @@ class Transport:
 
         return self._retrying(attempt)
 
+    def open(self, method: str) -> "OpenStream":
+        stub: Any = self._channel.stream_stream(f"/{STREAM_SERVICE}/{method}")
+        timeout = self._timeout + _OLD_SECONDS + _IDLE_SECONDS
+        start = partial(stub, timeout=timeout, metadata=self._metadata)
+        return OpenStream(method, start, self._target)
+
     def _retrying(self, attempt: Callable[[float], Result]) -> Result:
         """gRPC's own retries cover neither a stream that is under way nor a server's restart."""
         deadline, pause, give_up = time.monotonic() + self._timeout, 0.1, None
@@ -149,12 +161,54 @@ class Transport:
             pause = min(2 * pause, 1.0)
 
 
+class OpenStream:
+    """A stream that is written and read in turn. It ends by itself when idle or old."""
+
+    def __init__(self, method: str, start: Callable[[Iterator[bytes]], Any], target: str) -> None:
+        self._target = target
+        self._types = message_type(method, "Request"), message_type(method, "Response")
+        self._waiting: SimpleQueue[bytes | None] = SimpleQueue()
+        self._call = start(_until_idle_or_old(self._waiting))
+
+    def send(self, request: dict[str, Any]) -> None:
+        self._waiting.put(codec.encode(request, self._types[0]).SerializeToString())
+
+    def replies(self) -> Iterator[codec.Tree]:
+        """Until the stream ends. Of its failures, only a deadline is not worth another try."""
+        try:
+            for reply in self._call:
+                yield codec.read(self._types[1].FromString(reply))
+        except grpc.RpcError as error:
+            if error.code() == grpc.StatusCode.DEADLINE_EXCEEDED:
+                raise ReviewRankError.from_rpc(error, self._target) from None
+
+    def close(self) -> None:
+        self._waiting.put(None)
+        self._call.code()  # Waits, so that the server sees the stream end and not cancelled.
+
+
+def _until_idle_or_old(waiting: "SimpleQueue[bytes | None]") -> Iterator[bytes]:
+    end = time.monotonic() + _OLD_SECONDS
+    with suppress(Empty):
+        while time.monotonic() < end and (request := waiting.get(timeout=_IDLE_SECONDS)):
+            yield request
+
+
 # Ends a stream in an error, so that the server never answers a request that was cut short.
 _UNPARSABLE = b"\xff"
 
 
 def message_type(method: str, direction: str) -> Any:
     return getattr(service_pb2, method + direction)
+
+
+def _keep_message_buffers() -> None:
+    """glibc gives back the memory of every large message, and pays for fresh pages again.
+
+    Once a block has been freed, it keeps smaller ones for reuse: see M_MMAP_THRESHOLD in
+    mallopt(3). This block is never written to, so it costs nothing.
+    """
+    bytes(31 << 20)
 
 
 def _channel(target: str, tls: Tls | None) -> grpc.Channel:

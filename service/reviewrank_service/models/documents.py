@@ -4,10 +4,11 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from reviewrank.packing import check_lengths
+from reviewrank.packing import check_lengths, single_precision
 from reviewrank.values.arrays import Floats
 from reviewrank.values.documents import Documents, SparseRows, Strings
 from reviewrank.values.models import BLANK, UNIQUE
+from reviewrank_service.compiled import Read, summing_kernel
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.characters import folded
@@ -35,7 +36,7 @@ def checked_documents(
     if rows.ndim != 2:
         raise InvalidInput(f"{field}.dense.width", "is required")
     limits.check("max_width", documents.width, f"{field}.dense.width")
-    values, wrong = _single_precision(rows)
+    values, wrong = _checked_values(rows)
     if wrong is not None:
         row, column = divmod(wrong, documents.width)
         cause = f"row {first_row + row}, column {column} is NaN, infinite or beyond float32"
@@ -78,16 +79,25 @@ def _checked_sparse(rows: SparseRows, field: str, first_row: int) -> SparseRows:
         entry = int(np.argmax(unsigned >= rows.width))
         cause = f"row {row_of(entry)} has column {columns[entry]}, but the width is {rows.width}"
         raise InvalidInput(f"{field}.columns", cause)
-    values, wrong = _single_precision(rows.values)
+    values, wrong = _checked_values(rows.values)
     if wrong is not None:
         cause = f"row {row_of(wrong)} has a value that is NaN, infinite or beyond float32"
         raise InvalidInput(f"{field}.values", cause)
     return SparseRows(rows.width, rows.row_lengths, columns.astype(np.int32, copy=False), values)
 
 
-def _single_precision(values: Floats) -> tuple[NDArray[np.float32], int | None]:
+def _checked_values(values: Floats) -> tuple[Floats, int | None]:
     """`values` as float32, and the position of the first that is not finite."""
-    with np.errstate(over="ignore"):
-        single = values.astype(np.float32, copy=False)
-    finite = np.isfinite(single)
-    return single, None if finite.all() else int(finite.argmin())
+    single = single_precision(values)
+    if _is_finite(single.ravel()):
+        return single, None
+    return single, int(np.isfinite(single).argmin())
+
+
+@summing_kernel
+def _is_finite(values: Read[np.float32]) -> bool:
+    """Zero times NaN or infinity is NaN. One pass, with no array of flags."""
+    total = np.float32(0)
+    for place in range(len(values)):
+        total += values[place] * np.float32(0)
+    return bool(total == 0)

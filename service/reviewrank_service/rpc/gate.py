@@ -1,5 +1,6 @@
 """What surrounds every call: its token, the limit on calls, its status, its log and metrics."""
 
+import functools
 import itertools
 import logging
 import re
@@ -87,7 +88,12 @@ class Gate:
         finally:
             with self._lock:
                 self._calls.discard(call)
-            self._record(method, _outcome(code, context), time.perf_counter() - start, entry)
+            outcome, seconds = _outcome(code, context), time.perf_counter() - start
+            self._metrics.observe_call(method, outcome.name, seconds)
+            # Once the reply has left, so that the caller does not wait for it.
+            write_line = functools.partial(_log_call, outcome, seconds, entry)
+            if not context.add_callback(write_line):
+                write_line()
 
     @property
     def in_flight(self) -> int:
@@ -114,10 +120,10 @@ class Gate:
         if not self.is_open:
             raise Refusal(Code.UNAVAILABLE, "the server is not ready; its log says why")
 
-    def _record(self, method: str, code: Code, seconds: float, entry: dict[str, object]) -> None:
-        self._metrics.observe_call(method, code.name, seconds)
-        level = logging.ERROR if code == Code.INTERNAL else logging.INFO
-        log.log(level, "call", extra=entry | {"status": code.name, "seconds": round(seconds, 6)})
+
+def _log_call(code: Code, seconds: float, entry: dict[str, object]) -> None:
+    level = logging.ERROR if code == Code.INTERNAL else logging.INFO
+    log.log(level, "call", extra=entry | {"status": code.name, "seconds": round(seconds, 6)})
 
 
 def _outcome(code: Code, context: grpc.ServicerContext) -> Code:

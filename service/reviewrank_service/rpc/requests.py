@@ -97,7 +97,10 @@ class CollectionRequest(Request):
 
     def _score(self, documents: Documents) -> Scores:
         if self._model is None:
-            self._model = self._library.find(self.value(ModelSource, "collection", "model"))
+            source = codec.build(
+                ModelSource, self._collection.get("model", {}), "collection.model."
+            )
+            self._model = self._library.find(source)
         first_row = self._collection.get("first_row", 0) + self.rows
         documents = checked_documents(documents, self._limits, _DOCUMENTS, first_row)
         self.rows += len(documents)
