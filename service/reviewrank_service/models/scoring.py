@@ -13,7 +13,9 @@ from reviewrank_service.errors import InvalidInput, Unsupported
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.documents import fingerprints
 from reviewrank_service.models.file import FIELD
+from reviewrank_service.models.logistic import Logistic
 from reviewrank_service.models.model import Encoder, Model, Scorer
+from reviewrank_service.models.review_scorer import ReviewScorer
 from reviewrank_service.parallel import map_parallel
 
 _BLOCK_BYTES = 1 << 22
@@ -68,7 +70,10 @@ class ServedModel:
         return Scores(posteriors, card, fingerprints(documents, card.labels == REVIEW_LABELS))
 
     def _posteriors(self, block: Documents) -> NDArray[np.float32]:
-        return self.scorer.posteriors(_in_form(block, self.card.input), self.encoder)
+        # A linear model reads either form as it is, several times faster than it is converted.
+        if not isinstance(self.scorer, Logistic | ReviewScorer):
+            block = _in_form(block, self.card.input)
+        return self.scorer.posteriors(block, self.encoder)
 
 
 def _in_form(documents: Documents, kind: str | None) -> Documents:

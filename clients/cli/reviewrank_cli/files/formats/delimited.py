@@ -45,6 +45,9 @@ def _split_concordance(lines: Iterable[str]) -> Iterator[list[str]]:
     """No text holds the separator, so a þ inside a field does no harm, doubled or not."""
     record: list[str] = []
     for line in lines:
+        if record and "þ" not in line and "\x14" not in line:
+            record.append(line)
+            continue
         whole = line.rstrip()
         # Nearly every line is one record, with no þ but those around its fields.
         if not record and whole[:1] == whole[-1:] == "þ":

@@ -158,11 +158,11 @@ class Collection:
         """Every document, a few at a time. Sets `documents_sha256` at the end."""
         digest = hashlib.sha256()
         chunk: list[str] = []
-        size = 0
-        for end, cell in enumerate(progress(self.contents(), "Scoring", "documents", len(self)), 1):
+        size, last = 0, len(self)
+        for end, cell in enumerate(progress(self.contents(), "Scoring", "documents", last), 1):
             chunk.append(cell)
             size += len(cell)
-            if size >= CHUNK_CHARACTERS or len(chunk) == CHUNK_ROWS or end == len(self):
+            if size >= CHUNK_CHARACTERS or len(chunk) == CHUNK_ROWS or end == last:
                 documents = self._documents(chunk, range(end - len(chunk), end))
                 if documents.texts is not None:
                     digest.update(documents.texts.lengths.tobytes())
