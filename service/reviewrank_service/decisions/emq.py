@@ -35,15 +35,17 @@ def binary_emq(
 
     def derivatives(rows: slice) -> Floats:
         sums = np.zeros((2, len(prior)))
-        _sum_derivatives(posteriors[rows], weights[rows], training, prior, sums)
+        _sum_derivatives(posteriors[rows], weights[rows], training, prior, settled, sums)
         return sums
 
     prior = start.clip(EDGE, 1 - EDGE)
     low, high = np.zeros(len(prior)), np.ones(len(prior))
     settled = np.zeros(len(prior), bool)
+    informed = np.zeros(len(prior), bool)
     iterations = 0
     while not settled.all() and iterations < MAX_ITERATIONS:
         slope, curvature = np.sum(map_blocks(derivatives, len(posteriors)), axis=0)
+        informed = np.where(settled, informed, curvature > EDGE)
         low, high = np.where(slope > 0, prior, low), np.where(slope < 0, prior, high)
         newton = (prior + slope / (curvature + EDGE)).clip(EDGE, 1 - EDGE)
         # Next to an edge Newton's steps are tiny however far off the root is, so halve instead.
@@ -54,7 +56,7 @@ def binary_emq(
         prior = np.where(settled, prior, np.where(inside, newton, (low + high) / 2))
         iterations += 1
     # Posteriors that all equal the training prior fit any prior, and EM stays where it began.
-    prior = np.where(curvature > EDGE, prior, training)
+    prior = np.where(informed, prior, training)
     prior = np.where(prior <= EDGE, 0, np.where(prior >= 1 - EDGE, 1, prior))
     return FixedPoint(prior, bool(settled.all()), iterations)
 
@@ -102,12 +104,15 @@ def _sum_derivatives(
     weights: Read[np.float64],
     training: Read[np.float64],
     prior: Read[np.float64],
+    settled: Read[np.bool_],
     sums: Write2[np.float64],
 ) -> None:
     rows, labels = posteriors.shape
     # A few rows at a time, so that each label's sums stay in registers and the rows in the cache.
     for first in range(0, rows, 256):
         for label in range(labels):
+            if settled[label]:
+                continue
             before, now = training[label], prior[label]
             slope = curvature = 0.0
             for row in range(first, min(first + 256, rows)):
