@@ -1,10 +1,16 @@
 """Checks of a model card, whether it came in a model file or from a caller."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
+from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import ModelCard
 from reviewrank_service.errors import InvalidInput
+
+# A model file's JSON can hold what no reply can: larger numbers, and halves of UTF-16 pairs.
+_LARGEST_COUNT = 2**32 - 1
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def checked_labels(labels: tuple[str, ...], columns: int, field: str) -> tuple[str, ...]:
@@ -15,13 +21,27 @@ def checked_labels(labels: tuple[str, ...], columns: int, field: str) -> tuple[s
         raise InvalidInput(field, f"there are {len(labels)} names for {columns} columns")
     if len(set(labels)) < columns:
         raise InvalidInput(field, f"{Counter(labels).most_common(1)[0][0][:100]!r} is repeated")
+    if _SURROGATE.search("".join(labels)):
+        raise InvalidInput(field, "a name is not valid Unicode")
     return labels
 
 
 def checked_card(card: ModelCard, columns: int, field: str) -> ModelCard:
-    for name in ("training_priors", "examples", "positives"):
-        if (given := len(getattr(card, name))) not in (0, columns):
-            raise InvalidInput(f"{field}.{name}", f"there are {given} values for {columns} labels")
-    if not all(0 <= prior <= 1 for prior in card.training_priors):
-        raise InvalidInput(f"{field}.training_priors", "each must be from 0 to 1")
+    coding = card.coding_evidence or CodingEvidence()
+    by_label = {
+        "training_priors": card.training_priors,
+        "examples": card.examples,
+        "positives": card.positives,
+        "prior_evidence.examples": card.prior_evidence.examples if card.prior_evidence else (),
+        "coding_evidence.true_positives": coding.true_positives,
+        "coding_evidence.false_positives": coding.false_positives,
+        "coding_evidence.false_negatives": coding.false_negatives,
+    }
+    for name, values in by_label.items():
+        if len(values) not in (0, columns):
+            cause = f"there are {len(values)} values for {columns} labels"
+            raise InvalidInput(f"{field}.{name}", cause)
+        most = 1 if name == "training_priors" else _LARGEST_COUNT
+        if not all(0 <= value <= most for value in values):
+            raise InvalidInput(f"{field}.{name}", f"each must be from 0 to {most:,}")
     return replace(card, labels=checked_labels(card.labels, columns, f"{field}.labels"))

@@ -4,7 +4,7 @@ from scipy.special import expit, logit, softmax
 
 from reviewrank.values.arrays import UNKNOWN
 from reviewrank.values.models import BLANK, REVIEW_LABELS, UNIQUE, ModelCard, Scores
-from reviewrank.values.priors import PriorEvidence, PriorOptions
+from reviewrank.values.priors import PriorOptions
 from reviewrank_service.decisions.priors import estimate_priors
 from reviewrank_service.errors import InvalidInput
 
@@ -209,8 +209,6 @@ def test_extremes_give_probabilities(is_exclusive, options, fingerprint):
     ("field", "given", "options", "weights"),
     [
         ("confidence", scores(np.ones(2)), PriorOptions(confidence=1), None),
-        ("training_priors", scores(np.ones(2), [np.nan]), AUTO, None),
-        ("prior_evidence", scores(np.ones(2), prior_evidence=PriorEvidence((1, 2))), AUTO, None),
         ("weights", scores(np.ones(2)), AUTO, np.ones(3)),
     ],
 )

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,10 @@ import safetensors.numpy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewrank import inputs
+from reviewrank import ReviewRankError, codec, inputs
+from reviewrank.v1.service_pb2 import ScoreResponse
+from reviewrank.values.inspection import CodingEvidence
+from reviewrank.values.priors import PriorEvidence
 from reviewrank_service.errors import InvalidInput, RequestError, Unsupported
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.file import read_model, write_model
@@ -62,6 +66,25 @@ def test_a_later_format_is_named(trained):
         read_model(sealed(b"reviewrank model\n\x02\0\0\0" + body))
 
 
+@pytest.mark.parametrize(
+    ("field", "change"),
+    [
+        ("positives", {"positives": (10, -(2**63))}),
+        ("examples", {"examples": (2**32, 1)}),
+        ("training_priors", {"training_priors": (0.5, 1.5)}),
+        ("prior_evidence.examples", {"prior_evidence": PriorEvidence((1, 2, 3))}),
+        ("coding_evidence.false_positives", {"coding_evidence": CodingEvidence((1, 1), (-1, 1))}),
+        ("labels", {"labels": ("whole", "half \ud800")}),
+    ],
+)
+def test_a_card_that_no_reply_could_carry_is_refused(client, trained, field, change):
+    content, documents = trained[1]
+    model = read_model(content)
+    with pytest.raises(ReviewRankError) as refusal:
+        client.score(documents, write_model(replace(model, card=replace(model.card, **change))))
+    assert refusal.value.field == f"collection.model.card.{field}"
+
+
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(st.integers(0, 5), st.randoms(use_true_random=False))
 def test_a_tampered_model_scores_or_is_refused(trained, which, random):
@@ -72,5 +95,6 @@ def test_a_tampered_model_scores_or_is_refused(trained, which, random):
     except RequestError as error:
         assert error.field.startswith(("collection.model", "documents"))
     else:
+        assert codec.encode({"scores": scores}, ScoreResponse).scores.card.labels
         assert scores.posteriors.shape == (5, len(scores.card.labels))
         assert ((scores.posteriors >= 0) & (scores.posteriors <= 1)).all()

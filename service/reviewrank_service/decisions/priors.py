@@ -53,7 +53,6 @@ def estimate_priors(
         np.empty((0, labels), np.int8) if known is None else np.ascontiguousarray(known, np.int8),
         _document_weights(scores, weights),
     )
-    _check_card(card, labels)
     if card.privilege_given_responsive and card.labels == REVIEW_LABELS:
         return _review_priors(collection, card, options)
     return _priors(collection, card, slice(None), options)
@@ -171,10 +170,3 @@ def _document_weights(scores: Scores, weights: Floats | None) -> Doubles:
         scaled /= scaled.max()
         scaled *= scaled.sum() / np.square(scaled).sum()
     return scaled
-
-
-def _check_card(card: ModelCard, labels: int) -> None:
-    if not all(0 <= prior <= 1 for prior in card.training_priors):
-        raise InvalidInput("scores.card.training_priors", "each must be from 0 to 1")
-    if card.prior_evidence and len(card.prior_evidence.examples) not in (0, labels):
-        raise InvalidInput("scores.card.prior_evidence.examples", "needs one for each label")

@@ -31,13 +31,15 @@ class _Term(NamedTuple):
 
 
 def responsive_head(answers: Integers, own: Floats, other: Floats, picked: Flags) -> Floats:
-    intercept, slope, bend, cross, _ = _fit(
+    intercept, slope, bend, cross, *_ = _fit(
         answers,
         _Term(np.ones(len(own)), -0.5, 3),
         _Term(own - CLEAR, 1.7, 0.5),
         _Term(np.maximum(own - CLEAR, 0), -0.4, 0.5),
         _Term(other, 0, 0.1),
         _Term(picked, 0, 0.3),
+        # A picked example with a low score had a high one once, unlike the documents that are left.
+        _Term(picked * np.minimum(own - CLEAR, 0), 0, 0.25),
     )
     return _head(intercept, slope, slope + bend, cross)
 
