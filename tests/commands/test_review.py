@@ -155,6 +155,13 @@ def test_a_load_file_is_streamed(run, matter, monkeypatch):
     assert peak < Path("big.dat").stat().st_size * 0.7
 
 
+def test_a_review_that_ends_early_says_why(run):
+    own(("a", 0.5, 0.001))
+    assert "The budget is used up, with 1 document still" in run(f"{OWN} --budget 0")
+    own(("a", 0.001, 0.001))
+    assert "Nothing looks responsive" in run(OWN)
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -78,7 +78,7 @@ def test_no_privileged_example_leaves_privilege_unlikely_but_possible(client):
 def test_no_responsive_example_does_not_rule_responsiveness_out(client, size):
     examples = [f"minutes of meeting {row}" for row in range(size)]
     found = posteriors(client, examples, np.zeros((size, 2)), ["the merger", "minutes of meeting"])
-    assert found[:, 0] == pytest.approx(1 / (size + 2), rel=0.7)
+    assert found[:, 0] == pytest.approx(1 / (size + 2), rel=1e-4)
 
 
 def test_a_collection_that_drifted_is_calibrated_after_training_on_picked_examples(client):

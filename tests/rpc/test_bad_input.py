@@ -143,7 +143,7 @@ def test_a_row_is_counted_from_the_start_of_the_collection(client, model):
 def test_a_failure_while_sending_is_not_taken_for_the_end_of_the_collection(client):
     model = client.train(*collection("text", 30))
     with pytest.raises(ReviewRankError, match="row 999 is a float"):
-        client.analyze(["word1"] * 999 + [np.nan], model)
+        client.analyze(["word1"] * 999 + [1.5], model)
 
 
 def test_bytes_that_are_no_message_are_refused(address):

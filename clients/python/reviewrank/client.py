@@ -124,7 +124,7 @@ class Client:
         }
 
         def request() -> dict[str, Any]:
-            return {"job": job | {"examples": inputs.chunks(examples)}}
+            return {"job": job | {"examples": inputs.chunks(examples, "examples")}}
 
         return codec.build(TrainedModel, self._transport.stream("Train", request))
 

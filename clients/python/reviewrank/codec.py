@@ -131,7 +131,10 @@ def column_bytes(value: Any) -> int:
 def _fill(
     value: Any, message: Any, prefix: str, packed: bool, deferred: list[tuple[str, Any]] | None
 ) -> None:
-    items = value if isinstance(value, dict) else vars(value)
+    items = value if isinstance(value, dict) else getattr(value, "__dict__", None)
+    if items is None:
+        cause = f"must be a {message.DESCRIPTOR.name}, not a {type(value).__name__}"
+        raise MalformedField(prefix.rstrip("."), cause)
     for name, shape, numbers in _fields(message.DESCRIPTOR).values():
         item = items.get(name)
         if item is None:

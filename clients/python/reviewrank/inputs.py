@@ -1,6 +1,7 @@
 """What callers may pass as documents, and how that becomes chunks for the wire."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, Protocol
 
@@ -19,13 +20,13 @@ class SparseMatrix(Protocol):
     def tocsr(self) -> Any: ...
 
 
-# None among texts is a document without text.
+# Among texts, None, NaN or pandas' NA is a document without text.
 DocumentsLike = Sequence[str | None] | SparseMatrix | NDArray[Any] | Documents
 
 _TEXTS_AT_ONCE = 1 << 13
 
 
-def indexable(documents: Any) -> Any:
+def indexable(documents: Any, field: str = "documents") -> Any:
     """`documents` as a list of texts, a CSR matrix or a 2-D array, copying as little as it can."""
     if isinstance(documents, Documents):
         rows = documents.rows
@@ -39,10 +40,12 @@ def indexable(documents: Any) -> Any:
     array = np.asarray(documents)
     if array.ndim == 1 and array.dtype.kind in "OUT":
         return array.tolist()
+    if array.dtype.kind == "O":
+        # A data frame whose columns differ in type.
+        with suppress(TypeError, ValueError):
+            array = array.astype(np.float64)
     if array.ndim != 2 or array.dtype.kind not in "biuf":
-        raise invalid(
-            "documents", "give a list of texts, a sparse matrix or a 2-D array of numbers"
-        )
+        raise invalid(field, "give a list of texts, a sparse matrix or a 2-D array of numbers")
     return array
 
 
@@ -67,23 +70,27 @@ def stack(first: Any, second: Any) -> Any:
     return sparse.vstack([sparse.csr_matrix(first), sparse.csr_matrix(second)], format="csr")
 
 
-def chunks(documents: DocumentsLike | Iterator[DocumentsLike]) -> Iterator[Documents]:
+def chunks(
+    documents: DocumentsLike | Iterator[DocumentsLike], field: str = "documents"
+) -> Iterator[Documents]:
     """At least one chunk, ready to send. Each is made only when it is asked for."""
-    return map(for_the_wire, cut(documents))
+    return map(for_the_wire, cut(documents, field))
 
 
-def cut(documents: DocumentsLike | Iterator[DocumentsLike]) -> Iterator[Documents]:
+def cut(
+    documents: DocumentsLike | Iterator[DocumentsLike], field: str = "documents"
+) -> Iterator[Documents]:
     """Chunks whose features are still views of the caller's arrays."""
     if isinstance(documents, Iterator):
-        yield from cut(next(documents, []))
+        yield from cut(next(documents, []), field)
         for batch in documents:
-            yield from cut(batch)
+            yield from cut(batch, field)
     elif isinstance(documents, Documents):
         yield from documents.chunks(CHUNK_BYTES)
-    elif isinstance(rows := indexable(documents), np.ndarray):
+    elif isinstance(rows := indexable(documents, field), np.ndarray):
         yield from Documents(dense=rows).chunks(CHUNK_BYTES)
     elif isinstance(rows, list | tuple):
-        yield from _text_chunks(rows)
+        yield from _text_chunks(rows, field)
     else:
         yield from Documents(sparse=SparseRows.of(rows)).chunks(CHUNK_BYTES)
 
@@ -105,7 +112,11 @@ def as_answers(field: str, labels: ArrayLike) -> Integers:
     if hasattr(labels, "toarray"):
         labels = labels.toarray()
     try:
-        numbers = np.ma.filled(np.ma.asarray(labels, np.float32), np.nan)
+        given: Any = np.ma.asarray(labels)
+        if given.dtype.kind == "O":
+            given = np.ma.MaskedArray(given, np.vectorize(_is_missing, [bool])(given.data))
+        numbers = np.ma.filled(given, 0).astype(np.float32)
+        numbers[np.ma.getmaskarray(given)] = np.nan
     except (TypeError, ValueError):
         raise invalid(field, "give true, false or None for each label") from None
     numbers = np.where(np.isnan(numbers), UNKNOWN, numbers)
@@ -118,16 +129,25 @@ def invalid(field: str, cause: str) -> ReviewRankError:
     return ReviewRankError(grpc.StatusCode.INVALID_ARGUMENT, f"{field}: {cause}", field)
 
 
-def _text_chunks(texts: Sequence[str | None]) -> Iterator[Documents]:
+def _is_missing(value: object) -> bool:
+    """pandas' NA is told by its name, so that the client need not import pandas."""
+    is_nan = isinstance(value, float | np.floating) and value != value
+    return value is None or bool(is_nan) or type(value).__name__ == "NAType"
+
+
+def _text_chunks(texts: Sequence[str | None], field: str) -> Iterator[Documents]:
     remaining, done, wanted = iter(texts), 0, 256
     while True:
-        batch = ["" if text is None else text for text in islice(remaining, wanted)]
+        batch: list[Any] = [
+            text if isinstance(text, str) or not _is_missing(text) else ""
+            for text in islice(remaining, wanted)
+        ]
         try:
             strings = Strings.of(batch)
         except TypeError:
             row = next(row for row, text in enumerate(batch) if not isinstance(text, str))
             cause = f"row {done + row} is a {type(batch[row]).__name__}, not a text"
-            raise invalid("documents", cause) from None
+            raise invalid(field, cause) from None
         yield from Documents(texts=strings).chunks(2 * CHUNK_BYTES)
         done += len(batch)
         if done == len(texts):

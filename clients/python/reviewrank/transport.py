@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
@@ -202,6 +202,7 @@ def message_type(method: str, direction: str) -> Any:
     return getattr(service_pb2, method + direction)
 
 
+@cache
 def _keep_message_buffers() -> None:
     """glibc gives back the memory of every large message, and pays for fresh pages again.
 

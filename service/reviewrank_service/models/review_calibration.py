@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats, Integers
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
 from reviewrank_service.models.platt import fit_logistic, platt_targets
 from reviewrank_service.models.review_scorer import CLEAR
 
@@ -31,6 +31,8 @@ class _Term(NamedTuple):
 
 
 def responsive_head(answers: Integers, own: Floats, other: Floats, picked: Flags) -> Floats:
+    if not has_both_classes(answers):
+        return _flat_head(answers)
     intercept, slope, bend, cross, *_ = _fit(
         answers,
         _Term(np.ones(len(own)), -0.5, 3),
@@ -51,6 +53,8 @@ def privileged_head(
 
     `responsive` is each example's chance of being so. The result holds for responsive documents.
     """
+    if not has_both_classes(answers):
+        return _flat_head(answers)
     intercept, slope, bend, shift, tilt, cross, *_ = _fit(
         answers,
         _Term(np.ones(len(own)), -0.5, 2),
@@ -67,11 +71,21 @@ def privileged_head(
     return _head(intercept, slope + tilt, slope + tilt + bend, cross)
 
 
+def has_both_classes(answers: Integers) -> bool:
+    return bool((answers == YES).any() and (answers == NO).any())
+
+
+def _flat_head(answers: Integers) -> Floats:
+    """With nothing to tell documents apart, Laplace's rule of succession. No answers give 1/2."""
+    yes, no = (answers == YES).sum(), (answers == NO).sum()
+    return np.array([np.log((yes + 1) / (no + 1)), 0, 0, 0])
+
+
 def _fit(answers: Integers, *terms: _Term) -> Floats:
     known = answers != UNKNOWN
     inputs, expected, spread = (np.array(part, float) for part in zip(*terms, strict=True))
     labels = answers[known] == YES
-    # Laplace's rule of succession for a class with no examples; it fades as they come.
+    # Platt's doubt, for a class with few examples. It fades as they come.
     doubt = (platt_targets(labels) - labels) / (1 + np.where(labels, (~labels).sum(), labels.sum()))
     return fit_logistic(inputs.T[known], labels + doubt, expected, spread)
 

@@ -12,7 +12,11 @@ from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.models.linear import Linear
 from reviewrank_service.models.model import Model
-from reviewrank_service.models.review_calibration import privileged_head, responsive_head
+from reviewrank_service.models.review_calibration import (
+    has_both_classes,
+    privileged_head,
+    responsive_head,
+)
 from reviewrank_service.models.review_scorer import ReviewScorer, calibrated, evidence
 from reviewrank_service.models.svm import Svm, train_svm
 from reviewrank_service.models.terms import Terms
@@ -80,7 +84,7 @@ def _standard_svm(matrix: Any, answers: Integers, groups: Flags, picked: Flags) 
 
     On that scale calibration is much the same for common and rare labels, so it can have a prior.
     """
-    if not ((answers == YES).any() and (answers == NO).any()):
+    if not has_both_classes(answers):
         return Svm(np.zeros(matrix.shape[1]), 0.0, np.zeros(len(answers)))
     svm = train_svm(matrix, answers == YES, answers != UNKNOWN, strata=2 * answers + groups)
     choices = (answers == NO) & ~picked, answers == NO, answers != YES

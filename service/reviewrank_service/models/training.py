@@ -22,6 +22,7 @@ from reviewrank_service.models.used_columns import UsedColumns, keep_columns
 
 # With more weights than this, a sparse model keeps only the columns that training saw.
 _FULL_WIDTH_WEIGHTS = 1 << 21
+_STRAY_SHARE = 0.03
 
 
 def train(job: TrainingJob, encoders: Mapping[str, Encoder], limits: Limits) -> Model:
@@ -102,6 +103,7 @@ def _is_exclusive(job: TrainingJob, answers: Integers, picked: Flags) -> bool:
         raise InvalidInput("job.exclusive", f"row {codes.argmax()} has several codes")
     if job.exclusive is not None:
         return job.exclusive
-    # A coder who gives one answer no code has not changed the kind of question.
+    # A coder who gives an answer no code, or now and then two, has not changed the question.
     complete = (answers != UNKNOWN).all(axis=1) & ~picked
-    return bool(complete.any() and (codes[complete] == 1).all() and codes.max() == 1)
+    seldom_several = (codes > 1).mean() <= _STRAY_SHARE
+    return bool(complete.any() and (codes[complete] == 1).all() and seldom_several)

@@ -6,6 +6,7 @@ import numpy as np
 
 from reviewrank import Inspection, InspectionJob, ReviewPlan
 from reviewrank.values.inspection import ANSWER_STATUSES
+from reviewrank.values.review import OVER_BUDGET
 from reviewrank_cli.files.errors import listed
 from reviewrank_cli.jobs.requests import CodingFiles, ReviewFiles
 from reviewrank_cli.wording import count
@@ -51,6 +52,14 @@ def review_summary(plan: ReviewPlan, wrote: ReviewFiles, handed_out: int) -> str
         lines.append(f"Next: {step}, and run this again with all answers so far as --reviewed.")
     elif counts.pending:
         lines.append("Next: raise the budget. What is pending needs a review that it cannot pay.")
+    elif unpaid := int(np.count_nonzero(plan.reasons == OVER_BUDGET)):
+        lines.append(
+            f"The budget is used up, with {count(unpaid, 'document')} still worth a review. "
+            "It covers every answer so far, those of examples in the collection too.\n"
+            "Next: raise the budget, or validate the result with `reviewrank sample draw`."
+        )
+    elif not counts.produce + counts.log:
+        lines.append("Nothing looks responsive. Next: if something should, label more examples.")
     else:
         lines.append("The review is over. Next: validate it, with `reviewrank sample draw`.")
     return "\n".join(lines)

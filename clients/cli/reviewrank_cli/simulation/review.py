@@ -16,9 +16,13 @@ def default_outcome(client: Client, trial: Trial, costs: Costs, learn: bool) -> 
     review = client.start_review(
         trial.examples, responsive, privileged, trial.collection, costs=costs, learn=learn
     )
+    # Copies of the examples come with their answers, and are not paid for again.
+    asked = [0, 0]
     while (batch := review.next_batch()) is not None:
-        review.record(batch, trial.truth[batch.rows, REVIEW_LABELS.index(batch.question)])
-    return Outcome.of_plan(review.result().plan, trial.truth, costs)
+        question = REVIEW_LABELS.index(batch.question)
+        review.record(batch, trial.truth[batch.rows, question])
+        asked[question] += len(batch.rows)
+    return Outcome.of(review.result().plan.provisional, (asked[0], asked[1]), trial.truth, costs)
 
 
 def published_scores(client: Client, trial: Trial) -> tuple[Scores, Priors]:

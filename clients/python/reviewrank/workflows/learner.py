@@ -7,7 +7,7 @@ import numpy as np
 from reviewrank import inputs
 from reviewrank.inputs import DocumentsLike
 from reviewrank.values.arrays import UNKNOWN, Integers
-from reviewrank.values.models import Scores, TrainedModel
+from reviewrank.values.models import BLANK, Scores, TrainedModel
 
 if TYPE_CHECKING:
     from reviewrank.client import Client
@@ -25,9 +25,11 @@ class Learner:
         **training: Any,
     ) -> None:
         self._client, self._training = client, training
-        self._examples, self._answers = inputs.indexable(examples), answers
+        self._examples, self._answers = inputs.indexable(examples, "examples"), answers
         self._documents = inputs.indexable(documents)
         self.size = inputs.count(self._documents)
+        if not self.size:
+            raise inputs.invalid("documents", "there are none")
         self.model: TrainedModel
         self.scores: Scores
         self.train(np.zeros(0, np.int64), answers[:0])
@@ -42,6 +44,22 @@ class Learner:
             **self._training,
         )
         self.scores = self._client.score(self._documents, self.model)
+
+    def copies_of_examples(self) -> tuple[Integers, Integers]:
+        """The first row of each text that is also an example's, and its answers. Yes wins."""
+        known: dict[str, Integers] = {}
+        if isinstance(self._examples, list | tuple) and isinstance(self._documents, list | tuple):
+            for text, answers in zip(self._examples, self._answers, strict=True):
+                known[text] = np.maximum(known.get(text, answers), answers)
+        rows, found = [], []
+        for row, text in enumerate(self._documents if known else ()):
+            if text in known and self._has_content(row):
+                rows.append(row)
+                found.append(known.pop(text))
+        return np.array(rows, np.int64), np.reshape(found, (len(rows), self._answers.shape[1]))
+
+    def _has_content(self, row: int) -> bool:
+        return self.scores.fingerprints is None or self.scores.fingerprints[row] != BLANK
 
     def checked_rows(self, rows: Any) -> Integers:
         positions = np.asarray(rows)

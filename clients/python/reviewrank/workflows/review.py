@@ -1,5 +1,6 @@
 """Reviewing a collection for responsiveness and privilege, a batch at a time."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from reviewrank import inputs
 from reviewrank.inputs import DocumentsLike
 from reviewrank.values.analysis import PlannedReview
-from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank.values.arrays import UNKNOWN, YES, Integers
 from reviewrank.values.models import REVIEW_LABELS, TrainedModel
 from reviewrank.values.priors import PriorOptions
 from reviewrank.values.review import DECISIONS, Question, ReviewJob
@@ -44,9 +45,13 @@ class Review:
         priors: PriorOptions | None,
         training: str,
     ) -> None:
-        size = inputs.count(inputs.indexable(examples))
+        size = inputs.count(inputs.indexable(examples, "examples"))
         labels = zip(REVIEW_LABELS, (responsive, privileged), strict=True)
         answers = np.column_stack([_column(name, given, size) for name, given in labels])
+        if YES not in answers[:, 0]:
+            warnings.warn(
+                "no example is responsive, so the model cannot know what is", stacklevel=3
+            )
         self._client, self._job, self._priors = client, job, priors
         self._learner = Learner(
             client, examples, answers, documents, task="review", method=training
@@ -57,6 +62,12 @@ class Review:
             if (earlier := getattr(job, name)) is not None:
                 self._reviews[:, column] = _column(name, earlier, self._learner.size)
         self._recorded = (self._reviews != UNKNOWN).sum(axis=0)
+        # A copy of an example has been reviewed, and the model knows it already.
+        self._from_examples = np.zeros(self._reviews.shape, bool)
+        if job.duplicates is None:
+            rows, found = self._learner.copies_of_examples()
+            self._from_examples[rows] = (found != UNKNOWN) & (self._reviews[rows] == UNKNOWN)
+            self._reviews[rows] = np.where(self._from_examples[rows], found, self._reviews[rows])
 
     def next_batch(self) -> Batch | None:
         """What to review now, or None when no further review is worth its cost."""
@@ -71,12 +82,18 @@ class Review:
         given = _column("answers", answers, len(rows))
         answered, column = given != UNKNOWN, REVIEW_LABELS.index(batch.question)
         self._reviews[rows[answered], column] = given[answered]
+        self._from_examples[rows[answered], column] = False
         self._recorded[column] += answered.sum()
         self._result = None
 
     def classes(self) -> list[str]:
-        """ "produce", "log" or "withhold" for each document; provisional until the review ends."""
-        return [DECISIONS[position] for position in self.result().plan.provisional.tolist()]
+        """Each document's "produce", "log" or "withhold"; provisional until the review ends.
+
+        A document that needs a review which a budget cannot pay for ends as "pending".
+        """
+        plan = self.result().plan
+        decisions = plan.provisional if len(plan.queue) else plan.decisions
+        return [DECISIONS[position] for position in decisions.tolist()]
 
     def result(self) -> PlannedReview:
         """The whole plan as it stands, with the priors and the manifest."""
@@ -94,7 +111,7 @@ class Review:
         return self._learner.model
 
     def _learn(self) -> None:
-        answered = self._reviews != UNKNOWN
+        answered = (self._reviews != UNKNOWN) & ~self._from_examples
         if (self._recorded > _NEW_SHARE * answered.sum(axis=0)).any():
             rows = np.flatnonzero(answered.any(axis=1))
             self._learner.train(rows, self._reviews[rows])

@@ -133,7 +133,9 @@ def _firsts(keys: Integers, among: Integers) -> Integers:
 def _refuse_repeats(returned: Collection, keys: Integers, among: Integers) -> None:
     if len(again := np.setdiff1d(among, _firsts(keys, among))):
         repeated = list(dict.fromkeys(returned.ids[at] for at in again))
-        raise returned.problem(f"ids are repeated: {listed(repeated)}", again[0])
+        raise returned.problem(
+            f"ids are repeated: {listed(repeated)}; keep one answer of each", again[0]
+        )
 
 
 def _conflict(returned: Collection, at: int, subject: str, other: Path) -> FileProblem:
