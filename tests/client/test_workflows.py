@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from reviewrank import Batch, Budget, Costs, ReviewJob, ReviewRankError
+from reviewrank.values.review import RESPONSIVE
 from tests.synthetic import FORMS, collection
 
 
@@ -66,14 +67,16 @@ def test_examples_without_privilege_labels_leak_nothing(client, learn):
     assert "produce" not in np.array(review.classes())[truth.all(axis=1)]
 
 
-def test_copies_of_examples_keep_their_answers_and_are_not_asked_for(client):
+def test_copies_of_examples_keep_what_was_found(client):
     examples, labels = collection("text", 150)
     documents = [*collection("text", 50, seed=1)[0], *examples, examples[0], ""]
     review = client.start_review([*examples, ""], *np.vstack([labels, [0, 0]]).T, documents)
-    right = np.where(labels[:, 0], np.where(labels[:, 1], "log", "produce"), "withhold")
-    assert review.classes()[50:-1] == [*right, right[0]]
-    queue = review.result().plan.queue
-    assert queue[queue >= 50].tolist() == [len(documents) - 1]
+    labels = np.vstack([labels, labels[:1]])
+    classes, asked = np.array(review.classes()[50:-1]), review.result().plan.next_reviews[50:]
+    assert ((classes != "withhold") == labels[:, 0]).all()
+    assert set(classes[labels.all(axis=1)]) == {"log"}
+    assert np.flatnonzero(asked == RESPONSIVE).tolist() == [len(labels)], "only the blank"
+    assert asked[:-1].any(), "privilege is looked at again where it is in doubt"
     assert review.model.card.examples[0] == 150
 
 

@@ -66,6 +66,8 @@ class Review:
         self._from_examples = np.zeros(self._reviews.shape, bool)
         if job.duplicates is None:
             rows, found = self._learner.copies_of_examples()
+            # "Not privileged" may only mean that nobody looked, and is too dear to get wrong.
+            found[found[:, 1] != YES, 1] = UNKNOWN
             self._from_examples[rows] = (found != UNKNOWN) & (self._reviews[rows] == UNKNOWN)
             self._reviews[rows] = np.where(self._from_examples[rows], found, self._reviews[rows])
 
