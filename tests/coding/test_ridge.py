@@ -45,3 +45,21 @@ def test_both_solvers_equal_refitting(problem, most_exact, monkeypatch):
 def test_many_examples_are_validated_on_one_bounded_fold():
     (fold,) = ridge.Validation.of(np.zeros((100_000, 1), np.int8)).folds
     assert len(fold) == 5000
+
+
+def test_threads_do_not_rearrange_the_features_that_they_share(monkeypatch):
+    """SciPy sorts a row's columns in place when it sees fit. Two threads at it corrupt memory."""
+    monkeypatch.setattr(ridge, "MOST_EXACT_EXAMPLES", 10)
+    rng = np.random.default_rng(0)
+    columns = np.concatenate([rng.permutation(8) for _ in range(40)])
+    features = sparse.csr_matrix((rng.random(320, np.float32), columns, np.arange(41) * 8))
+    answers = (rng.random((40, 70)) < 0.3).astype(np.int8)
+
+    def watched(work, items):
+        before = features.indices.copy()
+        results = [work(item) for item in items]
+        assert np.array_equal(features.indices, before)
+        return results
+
+    monkeypatch.setattr(ridge, "map_parallel", watched)
+    ridge.fit_ridge(features, answers, PENALTY, ridge.Validation.of(answers))

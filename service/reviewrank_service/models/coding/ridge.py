@@ -47,6 +47,9 @@ def fit_ridge(features: Any, answers: Integers, penalty: float, validation: Vali
     """`features` is a float32 array or CSR matrix whose rows have a length of about 1."""
     if not validation.folds:
         return _solve_exactly(features, answers, penalty)
+    if not isinstance(features, np.ndarray):
+        # Or SciPy would sort the shared rows in place, in every thread at once.
+        features.sum_duplicates()
     starts = range(0, answers.shape[1], _CODES_AT_ONCE)
     parts = map_parallel(
         lambda codes: _solve_by_steps(features, codes, penalty, validation.folds),
