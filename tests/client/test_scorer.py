@@ -45,3 +45,18 @@ def test_a_stream_that_has_ended_is_replaced(client, monkeypatch):
         for row in range(20):
             assert np.array_equal(scorer.score(rows[[row]]).posteriors, expected[[row]])
             time.sleep(row / 1000)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_an_iterator_may_refill_one_buffer(client, dtype):
+    rows, labels = collection("dense", 600)
+    model = client.train(rows, labels, task="review")
+
+    def batches():
+        buffer = np.empty((10, rows.shape[1]), dtype)
+        for start in range(0, len(rows), 10):
+            buffer[:] = rows[start : start + 10]
+            yield buffer
+
+    expected = client.score(rows, model).posteriors
+    assert np.array_equal(client.score(batches(), model).posteriors, expected)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from copy import deepcopy
+from itertools import chain, islice
 from typing import Any, Protocol
 
 import grpc
@@ -80,11 +81,11 @@ def chunks(
 def cut(
     documents: DocumentsLike | Iterator[DocumentsLike], field: str = "documents"
 ) -> Iterator[Documents]:
-    """Chunks whose features are still views of the caller's arrays."""
+    """Chunks whose features are not yet converted, and so may be views of the caller's arrays."""
     if isinstance(documents, Iterator):
-        yield from cut(next(documents, []), field)
-        for batch in documents:
-            yield from cut(batch, field)
+        for batch in chain([next(documents, [])], documents):
+            # Copied, since the iterator may refill its arrays before these are sent.
+            yield from map(deepcopy, cut(batch, field))
     elif isinstance(documents, Documents):
         yield from documents.chunks(CHUNK_BYTES)
     elif isinstance(rows := indexable(documents, field), np.ndarray):
