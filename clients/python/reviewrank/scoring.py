@@ -78,7 +78,7 @@ def _score_part(
 
     # A server that has seen a model before needs only its hash.
     if model.sha256 or not model.content:
-        known = ModelSource(model.name, b"", model.sha256) if model.content else model
+        known = ModelSource(model.name, b"", model.sha256)
         try:
             if len(part) > 1:
                 return stream(known)

@@ -97,10 +97,7 @@ class CollectionRequest(Request):
 
     def _score(self, documents: Documents) -> Scores:
         if self._model is None:
-            source = codec.build(
-                ModelSource, self._collection.get("model", {}), "collection.model."
-            )
-            self._model = self._library.find(source)
+            self._model = self._library.find(self.value(ModelSource, "collection", "model"))
         first_row = self._collection.get("first_row", 0) + self.rows
         documents = checked_documents(documents, self._limits, _DOCUMENTS, first_row)
         self.rows += len(documents)
