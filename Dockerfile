@@ -27,7 +27,7 @@ RUN /opt/tools/bin/pip --python /opt/reviewrank/bin/python install --no-deps . \
  && NUMBA_CPU_NAME=${CPU} NUMBA_CPU_FEATURES="" \
       /opt/reviewrank/bin/python -m reviewrank_service.prebuilt
 RUN [ -z "${ENCODER}" ] || HF_HOME=/opt/reviewrank/encoders /opt/reviewrank/bin/python -c \
-      "from reviewrank_service.models.encoder import load_encoder; load_encoder('${ENCODER}')"
+      "from reviewrank_service.models.features.encoder import load_encoder; load_encoder('${ENCODER}')"
 
 FROM ${BASE}
 ARG ENCODER

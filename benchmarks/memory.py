@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from reviewrank import Client
-from tests.faults.samples import matter
-from tests.faults.servers import ServerProcess
+from tests.service.rpc.faults.samples import matter
+from tests.service.rpc.faults.servers import ServerProcess
 
 
 def posteriors(rows: int, labels: int) -> np.ndarray:

@@ -24,11 +24,11 @@ from reviewrank_cli.simulation.tables import Column, Comparison, coding_comparis
 from reviewrank_cli.simulation.trial import Method, Trial, default_method
 from reviewrank_cli.wording import amount, count, percent
 from reviewrank_service.decisions.coding.measure import Table
-from reviewrank_service.decisions.evaluation.coding import (
+from reviewrank_service.replay.coding import (
     error_reduction,
     expected_normalised_error_reduction,
 )
-from reviewrank_service.decisions.evaluation.review import Outcome
+from reviewrank_service.replay.review import Outcome
 from reviewrank_service.rpc.server import local_server
 
 COSTS = Costs.preset("cs1")

@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.datasets import REVIEW_SETS, load
 from reviewrank import Client, Costs
 from reviewrank.values.models import REVIEW_LABELS
-from reviewrank_service.decisions.evaluation.review import Outcome
+from reviewrank_service.replay.review import Outcome
 from reviewrank_service.rpc.server import local_server
 
 EXAMPLES = 2000

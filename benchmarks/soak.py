@@ -27,8 +27,8 @@ import numpy as np
 import psutil
 
 from reviewrank import Budget, Client, ReviewJob, ReviewRankError, SampleDesign
-from tests.faults.samples import matter
-from tests.faults.servers import (
+from tests.service.rpc.faults.samples import matter
+from tests.service.rpc.faults.servers import (
     PATIENCE,
     ServerProcess,
     Stream,

@@ -16,8 +16,8 @@ from benchmarks.speed.mlserver import mlserver
 from benchmarks.speed.servers import bare_server, reviewrank_server
 from benchmarks.speed.timing import Row, duration, median, medians, rate
 from benchmarks.speed.workloads import EXAMPLES, review_set
-from reviewrank_service.models.file import write_model
-from reviewrank_service.models.importing import import_estimators
+from reviewrank_service.models.storage.file import write_model
+from reviewrank_service.models.storage.importing import import_estimators
 
 BATCH_SIZES = (100, 300, 1000, 3000, 10_000)
 WAYS = "`scorer`", "`score`"

@@ -12,7 +12,7 @@ import pytest
 import trustme
 import yaml
 
-from tests.faults.servers import eventually
+from tests.service.rpc.faults.servers import eventually
 
 CHART = Path(__file__).parents[1] / "reviewrank"
 

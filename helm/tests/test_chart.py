@@ -9,8 +9,8 @@ from grpc import StatusCode
 
 from reviewrank import Client, ReviewRankError, Tls
 from reviewrank_service.limits import Limits
-from tests.faults.samples import matter
-from tests.faults.servers import COMMAND, PATIENCE, ServerProcess
+from tests.service.rpc.faults.samples import matter
+from tests.service.rpc.faults.servers import COMMAND, PATIENCE, ServerProcess
 
 MODELS = {"volume": {"persistentVolumeClaim": {"claimName": "models"}}}
 EVERYTHING = {

@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from reviewrank import Client
-from tests.faults.samples import matter
-from tests.faults.servers import ServerProcess
+from tests.service.rpc.faults.samples import matter
+from tests.service.rpc.faults.servers import ServerProcess
 
 ON = {part: {"enabled": True} for part in ("alerts", "serviceMonitor", "dashboard")}
 

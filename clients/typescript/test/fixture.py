@@ -27,8 +27,8 @@ from reviewrank import (
     SampleReview,
     Tls,
 )
-from tests.faults.samples import matter
-from tests.faults.servers import ServerProcess, eventually, publish
+from tests.service.rpc.faults.samples import matter
+from tests.service.rpc.faults.servers import ServerProcess, eventually, publish
 
 
 def plain(value, name=""):

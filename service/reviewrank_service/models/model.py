@@ -1,5 +1,6 @@
 """A model: a card that describes it, and a scorer that turns documents into posteriors."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 
 from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import ModelCard
+from reviewrank_service.errors import Unsupported
+
+FIELD = "collection.model"
 
 
 class Encoder(Protocol):
@@ -31,3 +35,10 @@ class Scorer(Protocol):
 class Model:
     card: ModelCard
     scorer: Scorer
+
+
+def find_encoder(encoders: Mapping[str, Encoder], name: str, field: str) -> Encoder | None:
+    if name and name not in encoders:
+        cause = f"this server has no encoder {name[:100]!r}; the operator adds one with --encoder"
+        raise Unsupported(field, cause)
+    return encoders.get(name)

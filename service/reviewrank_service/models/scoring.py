@@ -9,25 +9,17 @@ from numpy.typing import NDArray
 from reviewrank.values.documents import Documents, SparseRows, Strings
 from reviewrank.values.models import REVIEW_LABELS, ModelCard, Scores
 from reviewrank_service.cards import checked_card
-from reviewrank_service.errors import InvalidInput, Unsupported
+from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
-from reviewrank_service.models.documents import fingerprints
-from reviewrank_service.models.file import FIELD
-from reviewrank_service.models.logistic import Logistic
-from reviewrank_service.models.model import Encoder, Model, Scorer
-from reviewrank_service.models.review_scorer import ReviewScorer
+from reviewrank_service.models.features.documents import fingerprints
+from reviewrank_service.models.learners.logistic import Logistic
+from reviewrank_service.models.learners.review.scorer import ReviewScorer
+from reviewrank_service.models.model import FIELD, Encoder, Model, Scorer, find_encoder
 from reviewrank_service.parallel import map_parallel
 
 _BLOCK_BYTES = 1 << 22
 _BLOCK_ROWS = 1 << 13
 _DENSE_CELLS = 1 << 22
-
-
-def find_encoder(encoders: Mapping[str, Encoder], name: str, field: str) -> Encoder | None:
-    if name and name not in encoders:
-        cause = f"this server has no encoder {name[:100]!r}; the operator adds one with --encoder"
-        raise Unsupported(field, cause)
-    return encoders.get(name)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,18 +15,20 @@ Arrays = dict[str, NDArray[Any]]
 
 _classes: dict[str, type] = {}
 _kinds: dict[type, str] = {}
+_stored_names: dict[type, dict[str, str]] = {}
 _hints = functools.cache(get_type_hints)
 
 
-def stored(kind: str) -> Callable[[Class], Class]:
+def stored(kind: str, **names: str) -> Callable[[Class], Class]:
     """Let a dataclass be part of a model file.
 
-    `kind` and the field names are the file format: a new field needs a default, and nothing is
-    renamed. Files are untrusted, so `__post_init__` checks shapes and raises ValueError.
+    `kind` and the fields' stored names are the file format, and a new field needs a default. A
+    field that is renamed keeps its old name in `names`, such as `tokenizer="terms"`.
+    Files are untrusted, so `__post_init__` checks shapes and raises ValueError.
     """
 
     def register(cls: Class) -> Class:
-        _classes[kind], _kinds[cls] = cls, kind
+        _classes[kind], _kinds[cls], _stored_names[cls] = cls, kind, names
         return cls
 
     return register
@@ -35,8 +37,8 @@ def stored(kind: str) -> Callable[[Class], Class]:
 def flatten(value: Any, arrays: Arrays) -> Any:
     """`value` as JSON data, with its arrays moved to `arrays`."""
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value)]
-        fields = {name: flatten(getattr(value, name), arrays) for name in names}
+        names = _names(type(value)).items()
+        fields = {key: flatten(getattr(value, name), arrays) for key, name in names}
         return {"kind": _kinds.get(type(value)), "fields": fields}
     if isinstance(value, np.ndarray):
         name = str(len(arrays))
@@ -87,5 +89,11 @@ def _restore_dataclass(hint: Any, data: Mapping[str, Any], arrays: Arrays) -> An
         cls is hint or is_protocol
     ):
         raise ValueError("a part is of a kind that this version does not know")
-    fields = data["fields"].items()
+    fields = [(_names(cls)[key], value) for key, value in data["fields"].items()]
     return cls(**{name: restore(_hints(cls)[name], value, arrays) for name, value in fields})
+
+
+def _names(cls: type) -> dict[str, str]:
+    """Each field's name in the code, by its name in a file."""
+    renamed = _stored_names.get(cls, {})
+    return {renamed.get(field.name, field.name): field.name for field in dataclasses.fields(cls)}

@@ -14,9 +14,9 @@ from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import ModelSource, Scores
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
-from reviewrank_service.models.documents import checked_documents
-from reviewrank_service.models.library import Library
+from reviewrank_service.models.features.documents import checked_documents
 from reviewrank_service.models.scoring import ServedModel
+from reviewrank_service.models.storage.registry import ModelRegistry
 
 Value = TypeVar("Value")
 
@@ -51,9 +51,9 @@ class Request:
 class CollectionRequest(Request):
     """A request whose documents are scored and dropped, so that only their scores are held."""
 
-    def __init__(self, library: Library, limits: Limits) -> None:
+    def __init__(self, registry: ModelRegistry, limits: Limits) -> None:
         super().__init__(limits)
-        self._library = library
+        self._registry = registry
         self._model: ServedModel | None = None
         self._collection: codec.Tree = self._tree.setdefault("collection", {})
         self.rows = 0
@@ -97,7 +97,7 @@ class CollectionRequest(Request):
 
     def _score(self, documents: Documents) -> Scores:
         if self._model is None:
-            self._model = self._library.find(self.value(ModelSource, "collection", "model"))
+            self._model = self._registry.find(self.value(ModelSource, "collection", "model"))
         first_row = self._collection.get("first_row", 0) + self.rows
         documents = checked_documents(documents, self._limits, _DOCUMENTS, first_row)
         self.rows += len(documents)

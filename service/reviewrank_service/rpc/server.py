@@ -14,8 +14,8 @@ import grpc
 from reviewrank.transport import STREAM_SERVICE, UNARY_SERVICE
 from reviewrank_service.compiled import compile_all
 from reviewrank_service.errors import InvalidInput
-from reviewrank_service.models.library import Library
 from reviewrank_service.models.model import Encoder
+from reviewrank_service.models.storage.registry import ModelRegistry
 from reviewrank_service.parallel import use_one_blas_thread
 from reviewrank_service.rpc.credentials import Credentials
 from reviewrank_service.rpc.gate import Gate
@@ -40,7 +40,9 @@ class Server:
         self._settings, limits = settings, settings.limits
         self._metrics = Metrics()
         self._encoders: dict[str, Encoder] = {}
-        self._library = Library(settings.models, settings.trust_joblib, self._encoders, limits)
+        self._registry = ModelRegistry(
+            settings.models, settings.trust_joblib, self._encoders, limits
+        )
         self._credentials = Credentials(settings)
         self._gate = Gate(self._credentials, limits, self._metrics)
         self._stopping = threading.Event()
@@ -49,7 +51,7 @@ class Server:
 
         self._grpc = grpc.server(
             ThreadPoolExecutor(limits.max_calls + _SPARE_WORKERS, thread_name_prefix="call"),
-            handlers(Servicer(self._library, limits, self._metrics), self._gate),
+            handlers(Servicer(self._registry, limits, self._metrics), self._gate),
             options=_grpc_options(settings),
         )
         self._standard = StandardServices(self._grpc, (UNARY_SERVICE, STREAM_SERVICE))
@@ -73,7 +75,7 @@ class Server:
             compile_all()
         use_one_blas_thread()
         for name in self._settings.encoders:
-            from reviewrank_service.models.encoder import load_encoder
+            from reviewrank_service.models.features.encoder import load_encoder
 
             encoder = load_encoder(name)
             self._encoders[encoder.name] = encoder
@@ -123,10 +125,10 @@ class Server:
     def _tend(self) -> None:
         self._gate.cancel_idle(self._settings.idle_seconds)
         self._credentials.refresh()
-        self._library.refresh()
-        self._metrics.observe_models(self._library.cards(), len(self._library.broken))
+        self._registry.refresh()
+        self._metrics.observe_models(self._registry.cards(), len(self._registry.broken))
         # Once open it stays open: a bad new file must not take every replica out at once.
-        if self._library.complete and not self._gate.is_open:
+        if self._registry.complete and not self._gate.is_open:
             self._gate.is_open = True
             self._standard.announce_ready()
             log.info("ready", extra=self._addresses)

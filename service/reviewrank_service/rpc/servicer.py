@@ -11,9 +11,9 @@ from reviewrank_service.decisions import sampling
 from reviewrank_service.decisions.analysis import Decisions, decide
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
-from reviewrank_service.models.file import write_model
-from reviewrank_service.models.library import Library
-from reviewrank_service.models.training import train
+from reviewrank_service.models.learners.training import train
+from reviewrank_service.models.storage.file import write_model
+from reviewrank_service.models.storage.registry import ModelRegistry
 from reviewrank_service.rpc.metrics import Metrics
 from reviewrank_service.rpc.requests import CollectionRequest, Request
 
@@ -22,8 +22,8 @@ Replies = Iterator[dict[str, Any]]
 
 
 class Servicer:
-    def __init__(self, library: Library, limits: Limits, metrics: Metrics) -> None:
-        self._library, self._limits, self._metrics = library, limits, metrics
+    def __init__(self, registry: ModelRegistry, limits: Limits, metrics: Metrics) -> None:
+        self._registry, self._limits, self._metrics = registry, limits, metrics
 
     def analyze(self, messages: Messages) -> Replies:
         yield vars(self._decide("Analyze", messages, plan=None, inspect=True))
@@ -38,7 +38,7 @@ class Servicer:
         yield vars(self._decide("RankInspection", messages, plan=False, inspect=True))
 
     def score(self, messages: Messages) -> Replies:
-        request, first = CollectionRequest(self._library, self._limits), True
+        request, first = CollectionRequest(self._registry, self._limits), True
         for scores in request.scored(messages):
             yield {"scores": scores if first else vars(scores) | {"card": None}}
             first = False
@@ -48,10 +48,10 @@ class Servicer:
 
     def train(self, messages: Messages) -> Replies:
         job = self._whole(messages).value(TrainingJob, "job")
-        content = write_model(train(job, self._library.encoders, self._limits))
+        content = write_model(train(job, self._registry.encoders, self._limits))
         self._metrics.documents.labels("Train").inc(len(job.examples))
         # Its first use is likely to come next, and then needs only its hash.
-        yield {"content": content, "card": self._library.admit(content).card}
+        yield {"content": content, "card": self._registry.admit(content).card}
 
     def draw_sample(self, messages: Messages) -> Replies:
         design = self._whole(messages).value(SampleDesign, "design")
@@ -64,7 +64,7 @@ class Servicer:
         yield {"evidence": sampling.evaluate_sample(review)}
 
     def list_models(self, messages: Messages) -> Replies:
-        yield {"models": self._library.cards(), "encoders": tuple(self._library.encoders)}
+        yield {"models": self._registry.cards(), "encoders": tuple(self._registry.encoders)}
 
     def _whole(self, messages: Messages) -> Request:
         request = Request(self._limits)
@@ -75,7 +75,7 @@ class Servicer:
     def _decide(
         self, method: str, messages: Messages, plan: bool | None, inspect: bool
     ) -> Decisions:
-        request = CollectionRequest(self._library, self._limits)
+        request = CollectionRequest(self._registry, self._limits)
         decisions = decide(request.scores(messages), request.value(Jobs), plan, inspect)
         self._metrics.documents.labels(method).inc(request.rows)
         self._metrics.observe_priors(decisions.priors)

@@ -26,8 +26,8 @@ def command(source: Path, out: Path, labels: tuple[str, ...], priors: tuple[floa
     linear model; alone, one against the rest, or in a dict by label; and perhaps in a pipeline
     after a StandardScaler or a word vectorizer.
     """
-    from reviewrank_service.models.file import write_model
-    from reviewrank_service.models.importing import import_estimators
+    from reviewrank_service.models.storage.file import write_model
+    from reviewrank_service.models.storage.importing import import_estimators
 
     model = import_estimators(source, labels, priors)
     with Outputs(inputs=[source]) as outputs:

@@ -32,7 +32,7 @@ from reviewrank_cli.report.coding import coding_part
 from reviewrank_cli.report.page import Part, page
 from reviewrank_cli.report.review import review_part
 from reviewrank_cli.report.sample import sample_part
-from reviewrank_service.decisions.evaluation.review import carry_out
+from reviewrank_service.replay.review import carry_out
 
 SEED = 0
 REVIEW_EXAMPLES, DOCUMENTS = 500, 2000

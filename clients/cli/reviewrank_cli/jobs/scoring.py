@@ -92,7 +92,7 @@ def given_model(client: Client, model: Path | str) -> TrainedModel:
 
 def _model_file(path: Path) -> TrainedModel:
     from reviewrank_service.errors import RequestError
-    from reviewrank_service.models.file import read_model
+    from reviewrank_service.models.storage.file import read_model
 
     content = path.read_bytes()
     try:

@@ -11,8 +11,8 @@ from reviewrank_cli.report.page import Part, part
 from reviewrank_cli.simulation.coding import DYNAMIC
 from reviewrank_cli.simulation.tables import Comparison
 from reviewrank_cli.simulation.trial import Method
-from reviewrank_service.decisions.evaluation.coding import error_reduction
-from reviewrank_service.decisions.evaluation.review import Outcome
+from reviewrank_service.replay.coding import error_reduction
+from reviewrank_service.replay.review import Outcome
 
 _BASIS = "A replay of known labels"
 

@@ -10,7 +10,7 @@ from reviewrank.values.arrays import Flags, Floats
 from reviewrank_cli.simulation.trial import Method, Trial
 from reviewrank_service.decisions.coding.measure import Table
 from reviewrank_service.decisions.coding.paper import validated_table
-from reviewrank_service.decisions.evaluation.coding import published_curves
+from reviewrank_service.replay.coding import published_curves
 
 DYNAMIC = Method("utility, dynamic", "paper")
 PUBLISHED = {

@@ -4,8 +4,8 @@ from reviewrank import Client, Costs, PriorOptions, Priors, Scores
 from reviewrank.values.arrays import Flags
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.simulation.trial import Method, Trial
-from reviewrank_service.decisions.evaluation import review as evaluation
-from reviewrank_service.decisions.evaluation.review import Outcome
+from reviewrank_service.replay import review as evaluation
+from reviewrank_service.replay.review import Outcome
 
 MINECORE = Method("MINECORE", "paper")
 MINECORE_EMQ = Method("MINECORE with EMQ", "paper")

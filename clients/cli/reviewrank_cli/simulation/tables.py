@@ -9,8 +9,8 @@ from reviewrank_cli.simulation.coding import DYNAMIC, REFERENCE_DEPTH, at_depth,
 from reviewrank_cli.simulation.review import MINECORE
 from reviewrank_cli.simulation.trial import Method
 from reviewrank_cli.wording import amount, count, percent, text_table
-from reviewrank_service.decisions.evaluation.coding import expected_normalised_error_reduction
-from reviewrank_service.decisions.evaluation.review import Outcome
+from reviewrank_service.replay.coding import expected_normalised_error_reduction
+from reviewrank_service.replay.review import Outcome
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ _sym_db = _symbol_database.Default()
 
 
 from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
+from reviewrank.v1 import evidence_pb2 as reviewrank_dot_v1_dot_evidence__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ereviewrank/v1/inspection.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\"q\n\x0e\x43odingEvidence\x12\x16\n\x0etrue_positives\x18\x01 \x03(\r\x12\x17\n\x0f\x66\x61lse_positives\x18\x02 \x03(\r\x12\x17\n\x0f\x66\x61lse_negatives\x18\x03 \x03(\r\x12\x15\n\rrepeat_errors\x18\x04 \x01(\x01\"\"\n\x03Net\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63odes\x18\x02 \x03(\t\"F\n\tCodeFrame\x12 \n\x04nets\x18\x01 \x03(\x0b\x32\x12.reviewrank.v1.Net\x12\x17\n\x0f\x65xclusive_codes\x18\x02 \x03(\t\"\x94\x03\n\rInspectionJob\x12\'\n\x07\x61verage\x18\x01 \x01(\x0e\x32\x16.reviewrank.v1.Average\x12\x11\n\x04\x62\x65ta\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12/\n\x06method\x18\x03 \x01(\x0e\x32\x1f.reviewrank.v1.InspectionMethod\x12\x13\n\x06target\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x13\n\x06\x63oders\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x12\n\x05\x64\x65pth\x18\x06 \x01(\x04H\x03\x88\x01\x01\x12/\n\x0einspected_rows\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12-\n\x0finspected_codes\x18\x08 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12\'\n\x05\x66rame\x18\t \x01(\x0b\x32\x18.reviewrank.v1.CodeFrame\x12&\n\x07weights\x18\n \x01(\x0b\x32\x15.reviewrank.v1.FloatsB\x07\n\x05_betaB\t\n\x07_targetB\t\n\x07_codersB\x08\n\x06_depth\"\xcb\x01\n\x0e\x46requencyTable\x12\r\n\x05names\x18\x01 \x03(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\x01\x12\'\n\x08\x61ssigned\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\'\n\x08\x65stimate\x18\x04 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05lower\x18\x05 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05upper\x18\x06 \x01(\x0b\x32\x15.reviewrank.v1.Floats\"\x9d\x04\n\nInspection\x12#\n\x05\x63odes\x18\x01 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12(\n\x07ranking\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12(\n\tutilities\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\'\n\x06\x63oders\x18\x04 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x1a\n\x12\x65stimated_accuracy\x18\x05 \x01(\x01\x12\x30\n\x11\x61\x63\x63uracy_by_depth\x18\x06 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x1d\n\x10\x64\x65pth_for_target\x18\x07 \x01(\x04H\x00\x88\x01\x01\x12)\n\x08statuses\x18\x08 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x30\n\x0frepresentatives\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12/\n\x10\x61\x63\x63uracy_by_code\x18\n \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12)\n\x0blow_support\x18\x0b \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12\x32\n\x0b\x66requencies\x18\x0c \x01(\x0b\x32\x1d.reviewrank.v1.FrequencyTableB\x13\n\x11_depth_for_target*H\n\x07\x41verage\x12\x17\n\x13\x41VERAGE_UNSPECIFIED\x10\x00\x12\x11\n\rAVERAGE_MACRO\x10\x01\x12\x11\n\rAVERAGE_MICRO\x10\x02*\xb3\x01\n\x10InspectionMethod\x12!\n\x1dINSPECTION_METHOD_UNSPECIFIED\x10\x00\x12\x1a\n\x16INSPECTION_METHOD_BEST\x10\x01\x12\x1c\n\x18INSPECTION_METHOD_STATIC\x10\x02\x12\x1d\n\x19INSPECTION_METHOD_DYNAMIC\x10\x03\x12#\n\x1fINSPECTION_METHOD_PROBABILISTIC\x10\x04\x42Q\n\x10io.reviewrank.v1B\x0fInspectionProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ereviewrank/v1/inspection.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1creviewrank/v1/evidence.proto\"q\n\x0e\x43odingEvidence\x12\x16\n\x0etrue_positives\x18\x01 \x03(\r\x12\x17\n\x0f\x66\x61lse_positives\x18\x02 \x03(\r\x12\x17\n\x0f\x66\x61lse_negatives\x18\x03 \x03(\r\x12\x15\n\rrepeat_errors\x18\x04 \x01(\x01\"\"\n\x03Net\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63odes\x18\x02 \x03(\t\"F\n\tCodeFrame\x12 \n\x04nets\x18\x01 \x03(\x0b\x32\x12.reviewrank.v1.Net\x12\x17\n\x0f\x65xclusive_codes\x18\x02 \x03(\t\"\x94\x03\n\rInspectionJob\x12\'\n\x07\x61verage\x18\x01 \x01(\x0e\x32\x16.reviewrank.v1.Average\x12\x11\n\x04\x62\x65ta\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12/\n\x06method\x18\x03 \x01(\x0e\x32\x1f.reviewrank.v1.InspectionMethod\x12\x13\n\x06target\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x13\n\x06\x63oders\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x12\n\x05\x64\x65pth\x18\x06 \x01(\x04H\x03\x88\x01\x01\x12/\n\x0einspected_rows\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12-\n\x0finspected_codes\x18\x08 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12\'\n\x05\x66rame\x18\t \x01(\x0b\x32\x18.reviewrank.v1.CodeFrame\x12&\n\x07weights\x18\n \x01(\x0b\x32\x15.reviewrank.v1.FloatsB\x07\n\x05_betaB\t\n\x07_targetB\t\n\x07_codersB\x08\n\x06_depth\"\xcb\x01\n\x0e\x46requencyTable\x12\r\n\x05names\x18\x01 \x03(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\x01\x12\'\n\x08\x61ssigned\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\'\n\x08\x65stimate\x18\x04 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05lower\x18\x05 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05upper\x18\x06 \x01(\x0b\x32\x15.reviewrank.v1.Floats\"\xc8\x04\n\nInspection\x12#\n\x05\x63odes\x18\x01 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12(\n\x07ranking\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12(\n\tutilities\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\'\n\x06\x63oders\x18\x04 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x1a\n\x12\x65stimated_accuracy\x18\x05 \x01(\x01\x12\x30\n\x11\x61\x63\x63uracy_by_depth\x18\x06 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x1d\n\x10\x64\x65pth_for_target\x18\x07 \x01(\x04H\x00\x88\x01\x01\x12)\n\x08statuses\x18\x08 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x30\n\x0frepresentatives\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12/\n\x10\x61\x63\x63uracy_by_code\x18\n \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12)\n\x0blow_support\x18\x0b \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12\x32\n\x0b\x66requencies\x18\x0c \x01(\x0b\x32\x1d.reviewrank.v1.FrequencyTable\x12)\n\x08\x65vidence\x18\r \x01(\x0e\x32\x17.reviewrank.v1.EvidenceB\x13\n\x11_depth_for_target*H\n\x07\x41verage\x12\x17\n\x13\x41VERAGE_UNSPECIFIED\x10\x00\x12\x11\n\rAVERAGE_MACRO\x10\x01\x12\x11\n\rAVERAGE_MICRO\x10\x02*\xb3\x01\n\x10InspectionMethod\x12!\n\x1dINSPECTION_METHOD_UNSPECIFIED\x10\x00\x12\x1a\n\x16INSPECTION_METHOD_BEST\x10\x01\x12\x1c\n\x18INSPECTION_METHOD_STATIC\x10\x02\x12\x1d\n\x19INSPECTION_METHOD_DYNAMIC\x10\x03\x12#\n\x1fINSPECTION_METHOD_PROBABILISTIC\x10\x04\x42Q\n\x10io.reviewrank.v1B\x0fInspectionProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,20 +34,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.inspection_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\017InspectionProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_AVERAGE']._serialized_start=1457
-  _globals['_AVERAGE']._serialized_end=1529
-  _globals['_INSPECTIONMETHOD']._serialized_start=1532
-  _globals['_INSPECTIONMETHOD']._serialized_end=1711
-  _globals['_CODINGEVIDENCE']._serialized_start=77
-  _globals['_CODINGEVIDENCE']._serialized_end=190
-  _globals['_NET']._serialized_start=192
-  _globals['_NET']._serialized_end=226
-  _globals['_CODEFRAME']._serialized_start=228
-  _globals['_CODEFRAME']._serialized_end=298
-  _globals['_INSPECTIONJOB']._serialized_start=301
-  _globals['_INSPECTIONJOB']._serialized_end=705
-  _globals['_FREQUENCYTABLE']._serialized_start=708
-  _globals['_FREQUENCYTABLE']._serialized_end=911
-  _globals['_INSPECTION']._serialized_start=914
-  _globals['_INSPECTION']._serialized_end=1455
+  _globals['_AVERAGE']._serialized_start=1530
+  _globals['_AVERAGE']._serialized_end=1602
+  _globals['_INSPECTIONMETHOD']._serialized_start=1605
+  _globals['_INSPECTIONMETHOD']._serialized_end=1784
+  _globals['_CODINGEVIDENCE']._serialized_start=107
+  _globals['_CODINGEVIDENCE']._serialized_end=220
+  _globals['_NET']._serialized_start=222
+  _globals['_NET']._serialized_end=256
+  _globals['_CODEFRAME']._serialized_start=258
+  _globals['_CODEFRAME']._serialized_end=328
+  _globals['_INSPECTIONJOB']._serialized_start=331
+  _globals['_INSPECTIONJOB']._serialized_end=735
+  _globals['_FREQUENCYTABLE']._serialized_start=738
+  _globals['_FREQUENCYTABLE']._serialized_end=941
+  _globals['_INSPECTION']._serialized_start=944
+  _globals['_INSPECTION']._serialized_end=1528
 # @@protoc_insertion_point(module_scope)

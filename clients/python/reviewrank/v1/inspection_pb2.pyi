@@ -1,4 +1,5 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
+from reviewrank.v1 import evidence_pb2 as _evidence_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -99,7 +100,7 @@ class FrequencyTable(_message.Message):
     def __init__(self, names: _Optional[_Iterable[str]] = ..., base: _Optional[float] = ..., assigned: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., estimate: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., lower: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., upper: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...
 
 class Inspection(_message.Message):
-    __slots__ = ("codes", "ranking", "utilities", "coders", "estimated_accuracy", "accuracy_by_depth", "depth_for_target", "statuses", "representatives", "accuracy_by_code", "low_support", "frequencies")
+    __slots__ = ("codes", "ranking", "utilities", "coders", "estimated_accuracy", "accuracy_by_depth", "depth_for_target", "statuses", "representatives", "accuracy_by_code", "low_support", "frequencies", "evidence")
     CODES_FIELD_NUMBER: _ClassVar[int]
     RANKING_FIELD_NUMBER: _ClassVar[int]
     UTILITIES_FIELD_NUMBER: _ClassVar[int]
@@ -112,6 +113,7 @@ class Inspection(_message.Message):
     ACCURACY_BY_CODE_FIELD_NUMBER: _ClassVar[int]
     LOW_SUPPORT_FIELD_NUMBER: _ClassVar[int]
     FREQUENCIES_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     codes: _arrays_pb2.Flags
     ranking: _arrays_pb2.Integers
     utilities: _arrays_pb2.Floats
@@ -124,4 +126,5 @@ class Inspection(_message.Message):
     accuracy_by_code: _arrays_pb2.Floats
     low_support: _arrays_pb2.Flags
     frequencies: FrequencyTable
-    def __init__(self, codes: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., ranking: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., utilities: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., coders: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., estimated_accuracy: _Optional[float] = ..., accuracy_by_depth: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., depth_for_target: _Optional[int] = ..., statuses: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., representatives: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., accuracy_by_code: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., low_support: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., frequencies: _Optional[_Union[FrequencyTable, _Mapping]] = ...) -> None: ...
+    evidence: _evidence_pb2.Evidence
+    def __init__(self, codes: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., ranking: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., utilities: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., coders: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., estimated_accuracy: _Optional[float] = ..., accuracy_by_depth: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., depth_for_target: _Optional[int] = ..., statuses: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., representatives: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., accuracy_by_code: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., low_support: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., frequencies: _Optional[_Union[FrequencyTable, _Mapping]] = ..., evidence: _Optional[_Union[_evidence_pb2.Evidence, str]] = ...) -> None: ...

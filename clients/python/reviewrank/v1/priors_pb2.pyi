@@ -1,4 +1,5 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
+from reviewrank.v1 import evidence_pb2 as _evidence_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -34,7 +35,7 @@ class PriorOptions(_message.Message):
     def __init__(self, adjustment: _Optional[_Union[Adjustment, str]] = ..., confidence: _Optional[float] = ...) -> None: ...
 
 class Priors(_message.Message):
-    __slots__ = ("training", "emq", "converged", "iterations", "estimate", "lower", "upper", "applied", "adjusted_posteriors", "drift_probability")
+    __slots__ = ("training", "emq", "converged", "iterations", "estimate", "lower", "upper", "applied", "adjusted_posteriors", "drift_probability", "evidence")
     TRAINING_FIELD_NUMBER: _ClassVar[int]
     EMQ_FIELD_NUMBER: _ClassVar[int]
     CONVERGED_FIELD_NUMBER: _ClassVar[int]
@@ -45,6 +46,7 @@ class Priors(_message.Message):
     APPLIED_FIELD_NUMBER: _ClassVar[int]
     ADJUSTED_POSTERIORS_FIELD_NUMBER: _ClassVar[int]
     DRIFT_PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     training: _arrays_pb2.Floats
     emq: _arrays_pb2.Floats
     converged: bool
@@ -55,4 +57,5 @@ class Priors(_message.Message):
     applied: _arrays_pb2.Floats
     adjusted_posteriors: _arrays_pb2.Floats
     drift_probability: _arrays_pb2.Floats
-    def __init__(self, training: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., emq: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., converged: bool = ..., iterations: _Optional[int] = ..., estimate: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., lower: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., upper: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., applied: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., adjusted_posteriors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., drift_probability: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ...) -> None: ...
+    evidence: _evidence_pb2.Evidence
+    def __init__(self, training: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., emq: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., converged: bool = ..., iterations: _Optional[int] = ..., estimate: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., lower: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., upper: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., applied: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., adjusted_posteriors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., drift_probability: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., evidence: _Optional[_Union[_evidence_pb2.Evidence, str]] = ...) -> None: ...

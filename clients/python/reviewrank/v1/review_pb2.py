@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
 from reviewrank.v1 import costs_pb2 as reviewrank_dot_v1_dot_costs__pb2
+from reviewrank.v1 import evidence_pb2 as reviewrank_dot_v1_dot_evidence__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areviewrank/v1/review.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x19reviewrank/v1/costs.proto\"^\n\x08Reviewer\x12\x18\n\x0bsensitivity\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bspecificity\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_sensitivityB\x0e\n\x0c_specificity\"H\n\x06\x42udget\x12\x12\n\x05money\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07reviews\x18\x02 \x01(\x04H\x01\x88\x01\x01\x42\x08\n\x06_moneyB\n\n\x08_reviews\"\x8a\x01\n\x05Rules\x12+\n\rforced_review\x18\x01 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12$\n\x1creview_privilege_of_produced\x18\x02 \x01(\x08\x12\x1b\n\x0eminimum_recall\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x11\n\x0f_minimum_recall\"\xd9\x04\n\tReviewJob\x12#\n\x05\x63osts\x18\x01 \x01(\x0b\x32\x14.reviewrank.v1.Costs\x12\x13\n\x0b\x63ost_preset\x18\x02 \x01(\t\x12+\n\x06method\x18\x03 \x01(\x0e\x32\x1b.reviewrank.v1.ReviewMethod\x12\x1c\n\x14responsiveness_first\x18\x04 \x01(\x08\x12+\n\nresponsive\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\nprivileged\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x38\n\x17responsiveness_reviewer\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Reviewer\x12\x33\n\x12privilege_reviewer\x18\x08 \x01(\x0b\x32\x17.reviewrank.v1.Reviewer\x12)\n\x08\x66\x61milies\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\nduplicates\x18\n \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x32\n\x13review_cost_factors\x18\x0b \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12%\n\x06\x62udget\x18\x0c \x01(\x0b\x32\x15.reviewrank.v1.Budget\x12#\n\x05rules\x18\r \x01(\x0b\x32\x14.reviewrank.v1.Rules\x12\x10\n\x08learning\x18\x0e \x01(\x08\x12\x14\n\x0c\x62udget_curve\x18\x0f \x01(\x08\"\xdb\x01\n\x0cReviewTotals\x12\x15\n\rexpected_cost\x18\x01 \x01(\x01\x12\x1b\n\x13\x65xpected_error_cost\x18\x02 \x01(\x01\x12\x1c\n\x14\x65xpected_review_cost\x18\x03 \x01(\x01\x12\r\n\x05spent\x18\x04 \x01(\x01\x12\x19\n\x11\x66ully_manual_cost\x18\x05 \x01(\x01\x12\x1c\n\x14\x66ully_automatic_cost\x18\x06 \x01(\x01\x12\x17\n\x0f\x65xpected_recall\x18\x07 \x01(\x01\x12\x18\n\x10\x65xpected_reviews\x18\x08 \x01(\x01\"\xb7\x01\n\x0cReviewCounts\x12\x0f\n\x07produce\x18\x01 \x01(\r\x12\x0b\n\x03log\x18\x02 \x01(\r\x12\x10\n\x08withhold\x18\x03 \x01(\r\x12\x0f\n\x07pending\x18\x04 \x01(\r\x12\x1b\n\x13responsiveness_done\x18\x05 \x01(\r\x12\x16\n\x0eprivilege_done\x18\x06 \x01(\r\x12\x1a\n\x12responsiveness_due\x18\x07 \x01(\r\x12\x15\n\rprivilege_due\x18\x08 \x01(\r\"e\n\x08RuleCost\x12!\n\x04rule\x18\x01 \x01(\x0e\x32\x13.reviewrank.v1.Rule\x12\x12\n\nextra_cost\x18\x02 \x01(\x01\x12\x15\n\rextra_reviews\x18\x03 \x01(\x01\x12\x0b\n\x03met\x18\x04 \x01(\x08\"\x8a\x01\n\x0b\x42udgetCurve\x12$\n\x05money\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x07reviews\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12-\n\x0e\x65xpected_costs\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\"\x80\x05\n\nReviewPlan\x12*\n\tdecisions\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12,\n\x0bprovisional\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12-\n\x0cnext_reviews\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12$\n\x05risks\x18\x04 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12/\n\x10\x65xpected_savings\x18\x05 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x05queue\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12&\n\x05\x62\x61tch\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\x06totals\x18\x08 \x01(\x0b\x32\x1b.reviewrank.v1.ReviewTotals\x12/\n\x0e\x62\x61tch_question\x18\t \x01(\x0e\x32\x17.reviewrank.v1.Question\x12.\n\rown_decisions\x18\n \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12(\n\x07reasons\x18\x0b \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\x06\x63ounts\x18\x0c \x01(\x0b\x32\x1b.reviewrank.v1.ReviewCounts\x12+\n\nrule_costs\x18\r \x03(\x0b\x32\x17.reviewrank.v1.RuleCost\x12\x30\n\x0c\x62udget_curve\x18\x0e \x01(\x0b\x32\x1a.reviewrank.v1.BudgetCurve*g\n\x0cReviewMethod\x12\x1d\n\x19REVIEW_METHOD_UNSPECIFIED\x10\x00\x12\x1c\n\x18REVIEW_METHOD_LOOK_AHEAD\x10\x01\x12\x1a\n\x16REVIEW_METHOD_MINECORE\x10\x02*V\n\x08Question\x12\x18\n\x14QUESTION_UNSPECIFIED\x10\x00\x12\x17\n\x13QUESTION_RESPONSIVE\x10\x01\x12\x17\n\x13QUESTION_PRIVILEGED\x10\x02*t\n\x04Rule\x12\x14\n\x10RULE_UNSPECIFIED\x10\x00\x12\x16\n\x12RULE_FORCED_REVIEW\x10\x01\x12%\n!RULE_REVIEW_PRIVILEGE_OF_PRODUCED\x10\x02\x12\x17\n\x13RULE_MINIMUM_RECALL\x10\x03\x42M\n\x10io.reviewrank.v1B\x0bReviewProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areviewrank/v1/review.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x19reviewrank/v1/costs.proto\x1a\x1creviewrank/v1/evidence.proto\"^\n\x08Reviewer\x12\x18\n\x0bsensitivity\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bspecificity\x18\x02 \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_sensitivityB\x0e\n\x0c_specificity\"H\n\x06\x42udget\x12\x12\n\x05money\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07reviews\x18\x02 \x01(\x04H\x01\x88\x01\x01\x42\x08\n\x06_moneyB\n\n\x08_reviews\"\x8a\x01\n\x05Rules\x12+\n\rforced_review\x18\x01 \x01(\x0b\x32\x14.reviewrank.v1.Flags\x12$\n\x1creview_privilege_of_produced\x18\x02 \x01(\x08\x12\x1b\n\x0eminimum_recall\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x11\n\x0f_minimum_recall\"\xd9\x04\n\tReviewJob\x12#\n\x05\x63osts\x18\x01 \x01(\x0b\x32\x14.reviewrank.v1.Costs\x12\x13\n\x0b\x63ost_preset\x18\x02 \x01(\t\x12+\n\x06method\x18\x03 \x01(\x0e\x32\x1b.reviewrank.v1.ReviewMethod\x12\x1c\n\x14responsiveness_first\x18\x04 \x01(\x08\x12+\n\nresponsive\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\nprivileged\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x38\n\x17responsiveness_reviewer\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Reviewer\x12\x33\n\x12privilege_reviewer\x18\x08 \x01(\x0b\x32\x17.reviewrank.v1.Reviewer\x12)\n\x08\x66\x61milies\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\nduplicates\x18\n \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\x32\n\x13review_cost_factors\x18\x0b \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12%\n\x06\x62udget\x18\x0c \x01(\x0b\x32\x15.reviewrank.v1.Budget\x12#\n\x05rules\x18\r \x01(\x0b\x32\x14.reviewrank.v1.Rules\x12\x10\n\x08learning\x18\x0e \x01(\x08\x12\x14\n\x0c\x62udget_curve\x18\x0f \x01(\x08\"\x86\x02\n\x0cReviewTotals\x12\x15\n\rexpected_cost\x18\x01 \x01(\x01\x12\x1b\n\x13\x65xpected_error_cost\x18\x02 \x01(\x01\x12\x1c\n\x14\x65xpected_review_cost\x18\x03 \x01(\x01\x12\r\n\x05spent\x18\x04 \x01(\x01\x12\x19\n\x11\x66ully_manual_cost\x18\x05 \x01(\x01\x12\x1c\n\x14\x66ully_automatic_cost\x18\x06 \x01(\x01\x12\x17\n\x0f\x65xpected_recall\x18\x07 \x01(\x01\x12\x18\n\x10\x65xpected_reviews\x18\x08 \x01(\x01\x12)\n\x08\x65vidence\x18\t \x01(\x0e\x32\x17.reviewrank.v1.Evidence\"\xb7\x01\n\x0cReviewCounts\x12\x0f\n\x07produce\x18\x01 \x01(\r\x12\x0b\n\x03log\x18\x02 \x01(\r\x12\x10\n\x08withhold\x18\x03 \x01(\r\x12\x0f\n\x07pending\x18\x04 \x01(\r\x12\x1b\n\x13responsiveness_done\x18\x05 \x01(\r\x12\x16\n\x0eprivilege_done\x18\x06 \x01(\r\x12\x1a\n\x12responsiveness_due\x18\x07 \x01(\r\x12\x15\n\rprivilege_due\x18\x08 \x01(\r\"e\n\x08RuleCost\x12!\n\x04rule\x18\x01 \x01(\x0e\x32\x13.reviewrank.v1.Rule\x12\x12\n\nextra_cost\x18\x02 \x01(\x01\x12\x15\n\rextra_reviews\x18\x03 \x01(\x01\x12\x0b\n\x03met\x18\x04 \x01(\x08\"\x8a\x01\n\x0b\x42udgetCurve\x12$\n\x05money\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x07reviews\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12-\n\x0e\x65xpected_costs\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\"\x80\x05\n\nReviewPlan\x12*\n\tdecisions\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12,\n\x0bprovisional\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12-\n\x0cnext_reviews\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12$\n\x05risks\x18\x04 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12/\n\x10\x65xpected_savings\x18\x05 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x05queue\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12&\n\x05\x62\x61tch\x18\x07 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\x06totals\x18\x08 \x01(\x0b\x32\x1b.reviewrank.v1.ReviewTotals\x12/\n\x0e\x62\x61tch_question\x18\t \x01(\x0e\x32\x17.reviewrank.v1.Question\x12.\n\rown_decisions\x18\n \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12(\n\x07reasons\x18\x0b \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12+\n\x06\x63ounts\x18\x0c \x01(\x0b\x32\x1b.reviewrank.v1.ReviewCounts\x12+\n\nrule_costs\x18\r \x03(\x0b\x32\x17.reviewrank.v1.RuleCost\x12\x30\n\x0c\x62udget_curve\x18\x0e \x01(\x0b\x32\x1a.reviewrank.v1.BudgetCurve*g\n\x0cReviewMethod\x12\x1d\n\x19REVIEW_METHOD_UNSPECIFIED\x10\x00\x12\x1c\n\x18REVIEW_METHOD_LOOK_AHEAD\x10\x01\x12\x1a\n\x16REVIEW_METHOD_MINECORE\x10\x02*V\n\x08Question\x12\x18\n\x14QUESTION_UNSPECIFIED\x10\x00\x12\x17\n\x13QUESTION_RESPONSIVE\x10\x01\x12\x17\n\x13QUESTION_PRIVILEGED\x10\x02*t\n\x04Rule\x12\x14\n\x10RULE_UNSPECIFIED\x10\x00\x12\x16\n\x12RULE_FORCED_REVIEW\x10\x01\x12%\n!RULE_REVIEW_PRIVILEGE_OF_PRODUCED\x10\x02\x12\x17\n\x13RULE_MINIMUM_RECALL\x10\x03\x42M\n\x10io.reviewrank.v1B\x0bReviewProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,28 +35,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.review_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\013ReviewProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_REVIEWMETHOD']._serialized_start=2310
-  _globals['_REVIEWMETHOD']._serialized_end=2413
-  _globals['_QUESTION']._serialized_start=2415
-  _globals['_QUESTION']._serialized_end=2501
-  _globals['_RULE']._serialized_start=2503
-  _globals['_RULE']._serialized_end=2619
-  _globals['_REVIEWER']._serialized_start=100
-  _globals['_REVIEWER']._serialized_end=194
-  _globals['_BUDGET']._serialized_start=196
-  _globals['_BUDGET']._serialized_end=268
-  _globals['_RULES']._serialized_start=271
-  _globals['_RULES']._serialized_end=409
-  _globals['_REVIEWJOB']._serialized_start=412
-  _globals['_REVIEWJOB']._serialized_end=1013
-  _globals['_REVIEWTOTALS']._serialized_start=1016
-  _globals['_REVIEWTOTALS']._serialized_end=1235
-  _globals['_REVIEWCOUNTS']._serialized_start=1238
-  _globals['_REVIEWCOUNTS']._serialized_end=1421
-  _globals['_RULECOST']._serialized_start=1423
-  _globals['_RULECOST']._serialized_end=1524
-  _globals['_BUDGETCURVE']._serialized_start=1527
-  _globals['_BUDGETCURVE']._serialized_end=1665
-  _globals['_REVIEWPLAN']._serialized_start=1668
-  _globals['_REVIEWPLAN']._serialized_end=2308
+  _globals['_REVIEWMETHOD']._serialized_start=2383
+  _globals['_REVIEWMETHOD']._serialized_end=2486
+  _globals['_QUESTION']._serialized_start=2488
+  _globals['_QUESTION']._serialized_end=2574
+  _globals['_RULE']._serialized_start=2576
+  _globals['_RULE']._serialized_end=2692
+  _globals['_REVIEWER']._serialized_start=130
+  _globals['_REVIEWER']._serialized_end=224
+  _globals['_BUDGET']._serialized_start=226
+  _globals['_BUDGET']._serialized_end=298
+  _globals['_RULES']._serialized_start=301
+  _globals['_RULES']._serialized_end=439
+  _globals['_REVIEWJOB']._serialized_start=442
+  _globals['_REVIEWJOB']._serialized_end=1043
+  _globals['_REVIEWTOTALS']._serialized_start=1046
+  _globals['_REVIEWTOTALS']._serialized_end=1308
+  _globals['_REVIEWCOUNTS']._serialized_start=1311
+  _globals['_REVIEWCOUNTS']._serialized_end=1494
+  _globals['_RULECOST']._serialized_start=1496
+  _globals['_RULECOST']._serialized_end=1597
+  _globals['_BUDGETCURVE']._serialized_start=1600
+  _globals['_BUDGETCURVE']._serialized_end=1738
+  _globals['_REVIEWPLAN']._serialized_start=1741
+  _globals['_REVIEWPLAN']._serialized_end=2381
 # @@protoc_insertion_point(module_scope)

@@ -1,5 +1,6 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
 from reviewrank.v1 import costs_pb2 as _costs_pb2
+from reviewrank.v1 import evidence_pb2 as _evidence_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -99,7 +100,7 @@ class ReviewJob(_message.Message):
     def __init__(self, costs: _Optional[_Union[_costs_pb2.Costs, _Mapping]] = ..., cost_preset: _Optional[str] = ..., method: _Optional[_Union[ReviewMethod, str]] = ..., responsiveness_first: bool = ..., responsive: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., privileged: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., responsiveness_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., privilege_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., families: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., duplicates: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., review_cost_factors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., budget: _Optional[_Union[Budget, _Mapping]] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., learning: bool = ..., budget_curve: bool = ...) -> None: ...
 
 class ReviewTotals(_message.Message):
-    __slots__ = ("expected_cost", "expected_error_cost", "expected_review_cost", "spent", "fully_manual_cost", "fully_automatic_cost", "expected_recall", "expected_reviews")
+    __slots__ = ("expected_cost", "expected_error_cost", "expected_review_cost", "spent", "fully_manual_cost", "fully_automatic_cost", "expected_recall", "expected_reviews", "evidence")
     EXPECTED_COST_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_ERROR_COST_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVIEW_COST_FIELD_NUMBER: _ClassVar[int]
@@ -108,6 +109,7 @@ class ReviewTotals(_message.Message):
     FULLY_AUTOMATIC_COST_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_RECALL_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_REVIEWS_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     expected_cost: float
     expected_error_cost: float
     expected_review_cost: float
@@ -116,7 +118,8 @@ class ReviewTotals(_message.Message):
     fully_automatic_cost: float
     expected_recall: float
     expected_reviews: float
-    def __init__(self, expected_cost: _Optional[float] = ..., expected_error_cost: _Optional[float] = ..., expected_review_cost: _Optional[float] = ..., spent: _Optional[float] = ..., fully_manual_cost: _Optional[float] = ..., fully_automatic_cost: _Optional[float] = ..., expected_recall: _Optional[float] = ..., expected_reviews: _Optional[float] = ...) -> None: ...
+    evidence: _evidence_pb2.Evidence
+    def __init__(self, expected_cost: _Optional[float] = ..., expected_error_cost: _Optional[float] = ..., expected_review_cost: _Optional[float] = ..., spent: _Optional[float] = ..., fully_manual_cost: _Optional[float] = ..., fully_automatic_cost: _Optional[float] = ..., expected_recall: _Optional[float] = ..., expected_reviews: _Optional[float] = ..., evidence: _Optional[_Union[_evidence_pb2.Evidence, str]] = ...) -> None: ...
 
 class ReviewCounts(_message.Message):
     __slots__ = ("produce", "log", "withhold", "pending", "responsiveness_done", "privilege_done", "responsiveness_due", "privilege_due")

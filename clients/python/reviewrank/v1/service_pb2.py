@@ -23,16 +23,19 @@ _sym_db = _symbol_database.Default()
 
 
 from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
+from reviewrank.v1 import coding_round_pb2 as reviewrank_dot_v1_dot_coding__round__pb2
 from reviewrank.v1 import documents_pb2 as reviewrank_dot_v1_dot_documents__pb2
 from reviewrank.v1 import inspection_pb2 as reviewrank_dot_v1_dot_inspection__pb2
 from reviewrank.v1 import models_pb2 as reviewrank_dot_v1_dot_models__pb2
 from reviewrank.v1 import priors_pb2 as reviewrank_dot_v1_dot_priors__pb2
 from reviewrank.v1 import review_pb2 as reviewrank_dot_v1_dot_review__pb2
+from reviewrank.v1 import review_round_pb2 as reviewrank_dot_v1_dot_review__round__pb2
+from reviewrank.v1 import rounds_pb2 as reviewrank_dot_v1_dot_rounds__pb2
 from reviewrank.v1 import sampling_pb2 as reviewrank_dot_v1_dot_sampling__pb2
 from reviewrank.v1 import training_pb2 as reviewrank_dot_v1_dot_training__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1breviewrank/v1/service.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1dreviewrank/v1/documents.proto\x1a\x1ereviewrank/v1/inspection.proto\x1a\x1areviewrank/v1/models.proto\x1a\x1areviewrank/v1/priors.proto\x1a\x1areviewrank/v1/review.proto\x1a\x1creviewrank/v1/sampling.proto\x1a\x1creviewrank/v1/training.proto\"\xc3\x01\n\nCollection\x12)\n\x05model\x18\x01 \x01(\x0b\x32\x1a.reviewrank.v1.ModelSource\x12+\n\tdocuments\x18\x02 \x01(\x0b\x32\x18.reviewrank.v1.Documents\x12%\n\x06scores\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Scores\x12#\n\x03ids\x18\x04 \x01(\x0b\x32\x16.reviewrank.v1.Strings\x12\x11\n\tfirst_row\x18\x05 \x01(\x04\"l\n\x08Manifest\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x14\n\x0cmodel_sha256\x18\x02 \x01(\t\x12\x12\n\ninput_hash\x18\x03 \x01(\t\x12\x14\n\x0c\x63osts_sha256\x18\x04 \x01(\t\x12\x0f\n\x07options\x18\x05 \x01(\t\"\xd8\x01\n\x0e\x41nalyzeRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12(\n\x06review\x18\x03 \x01(\x0b\x32\x18.reviewrank.v1.ReviewJob\x12\x30\n\ninspection\x18\x04 \x01(\x0b\x32\x1c.reviewrank.v1.InspectionJob\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\xe2\x01\n\x0f\x41nalyzeResponse\x12%\n\x06scores\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Scores\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12\'\n\x04plan\x18\x03 \x01(\x0b\x32\x19.reviewrank.v1.ReviewPlan\x12-\n\ninspection\x18\x04 \x01(\x0b\x32\x19.reviewrank.v1.Inspection\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"M\n\x0cScoreRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"6\n\rScoreResponse\x12%\n\x06scores\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Scores\"\x83\x01\n\x15\x45stimatePriorsRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"j\n\x16\x45stimatePriorsResponse\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"\xa9\x01\n\x11PlanReviewRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12(\n\x06review\x18\x03 \x01(\x0b\x32\x18.reviewrank.v1.ReviewJob\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\x8f\x01\n\x12PlanReviewResponse\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12\'\n\x04plan\x18\x03 \x01(\x0b\x32\x19.reviewrank.v1.ReviewPlan\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"\xb5\x01\n\x15RankInspectionRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12\x30\n\ninspection\x18\x04 \x01(\x0b\x32\x1c.reviewrank.v1.InspectionJob\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\x99\x01\n\x16RankInspectionResponse\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12-\n\ninspection\x18\x04 \x01(\x0b\x32\x19.reviewrank.v1.Inspection\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"7\n\x0cTrainRequest\x12\'\n\x03job\x18\x01 \x01(\x0b\x32\x1a.reviewrank.v1.TrainingJob\"H\n\rTrainResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12&\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x18.reviewrank.v1.ModelCard\"P\n\x11\x44rawSampleRequest\x12+\n\x06\x64\x65sign\x18\x01 \x01(\x0b\x32\x1b.reviewrank.v1.SampleDesign\x12\x0e\n\x06packed\x18\x0f \x01(\x08\";\n\x12\x44rawSampleResponse\x12%\n\x06sample\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Sample\"T\n\x15\x45valuateSampleRequest\x12+\n\x06review\x18\x01 \x01(\x0b\x32\x1b.reviewrank.v1.SampleReview\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"I\n\x16\x45valuateSampleResponse\x12/\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x1d.reviewrank.v1.SampleEvidence\"\x13\n\x11ListModelsRequest\"P\n\x12ListModelsResponse\x12(\n\x06models\x18\x01 \x03(\x0b\x32\x18.reviewrank.v1.ModelCard\x12\x10\n\x08\x65ncoders\x18\x02 \x03(\t2\xfb\x05\n\x11ReviewRankService\x12H\n\x07\x41nalyze\x12\x1d.reviewrank.v1.AnalyzeRequest\x1a\x1e.reviewrank.v1.AnalyzeResponse\x12\x42\n\x05Score\x12\x1b.reviewrank.v1.ScoreRequest\x1a\x1c.reviewrank.v1.ScoreResponse\x12]\n\x0e\x45stimatePriors\x12$.reviewrank.v1.EstimatePriorsRequest\x1a%.reviewrank.v1.EstimatePriorsResponse\x12Q\n\nPlanReview\x12 .reviewrank.v1.PlanReviewRequest\x1a!.reviewrank.v1.PlanReviewResponse\x12]\n\x0eRankInspection\x12$.reviewrank.v1.RankInspectionRequest\x1a%.reviewrank.v1.RankInspectionResponse\x12\x42\n\x05Train\x12\x1b.reviewrank.v1.TrainRequest\x1a\x1c.reviewrank.v1.TrainResponse\x12Q\n\nDrawSample\x12 .reviewrank.v1.DrawSampleRequest\x1a!.reviewrank.v1.DrawSampleResponse\x12]\n\x0e\x45valuateSample\x12$.reviewrank.v1.EvaluateSampleRequest\x1a%.reviewrank.v1.EvaluateSampleResponse\x12Q\n\nListModels\x12 .reviewrank.v1.ListModelsRequest\x1a!.reviewrank.v1.ListModelsResponse2\xce\x05\n\x17ReviewRankStreamService\x12L\n\x07\x41nalyze\x12\x1d.reviewrank.v1.AnalyzeRequest\x1a\x1e.reviewrank.v1.AnalyzeResponse(\x01\x30\x01\x12\x46\n\x05Score\x12\x1b.reviewrank.v1.ScoreRequest\x1a\x1c.reviewrank.v1.ScoreResponse(\x01\x30\x01\x12\x61\n\x0e\x45stimatePriors\x12$.reviewrank.v1.EstimatePriorsRequest\x1a%.reviewrank.v1.EstimatePriorsResponse(\x01\x30\x01\x12U\n\nPlanReview\x12 .reviewrank.v1.PlanReviewRequest\x1a!.reviewrank.v1.PlanReviewResponse(\x01\x30\x01\x12\x61\n\x0eRankInspection\x12$.reviewrank.v1.RankInspectionRequest\x1a%.reviewrank.v1.RankInspectionResponse(\x01\x30\x01\x12\x46\n\x05Train\x12\x1b.reviewrank.v1.TrainRequest\x1a\x1c.reviewrank.v1.TrainResponse(\x01\x30\x01\x12U\n\nDrawSample\x12 .reviewrank.v1.DrawSampleRequest\x1a!.reviewrank.v1.DrawSampleResponse(\x01\x30\x01\x12\x61\n\x0e\x45valuateSample\x12$.reviewrank.v1.EvaluateSampleRequest\x1a%.reviewrank.v1.EvaluateSampleResponse(\x01\x30\x01\x42N\n\x10io.reviewrank.v1B\x0cServiceProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1breviewrank/v1/service.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a reviewrank/v1/coding_round.proto\x1a\x1dreviewrank/v1/documents.proto\x1a\x1ereviewrank/v1/inspection.proto\x1a\x1areviewrank/v1/models.proto\x1a\x1areviewrank/v1/priors.proto\x1a\x1areviewrank/v1/review.proto\x1a reviewrank/v1/review_round.proto\x1a\x1areviewrank/v1/rounds.proto\x1a\x1creviewrank/v1/sampling.proto\x1a\x1creviewrank/v1/training.proto\"\xc3\x01\n\nCollection\x12)\n\x05model\x18\x01 \x01(\x0b\x32\x1a.reviewrank.v1.ModelSource\x12+\n\tdocuments\x18\x02 \x01(\x0b\x32\x18.reviewrank.v1.Documents\x12%\n\x06scores\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Scores\x12#\n\x03ids\x18\x04 \x01(\x0b\x32\x16.reviewrank.v1.Strings\x12\x11\n\tfirst_row\x18\x05 \x01(\x04\"l\n\x08Manifest\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x14\n\x0cmodel_sha256\x18\x02 \x01(\t\x12\x12\n\ninput_hash\x18\x03 \x01(\t\x12\x14\n\x0c\x63osts_sha256\x18\x04 \x01(\t\x12\x0f\n\x07options\x18\x05 \x01(\t\"\xdd\x02\n\x12ReviewRoundRequest\x12+\n\tjudgments\x18\x01 \x01(\x0b\x32\x18.reviewrank.v1.Judgments\x12)\n\x05\x62rief\x18\x02 \x01(\x0b\x32\x1a.reviewrank.v1.ReviewBrief\x12%\n\x03job\x18\x03 \x01(\x0b\x32\x18.reviewrank.v1.ReviewJob\x12,\n\x07options\x18\x04 \x01(\x0b\x32\x1b.reviewrank.v1.RoundOptions\x12+\n\x06priors\x18\x05 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12)\n\x08opinions\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Opinions\x12\x32\n\ncollection\x18\x0e \x01(\x0b\x32\x1e.reviewrank.v1.RoundCollection\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\xbc\x03\n\x13ReviewRoundResponse\x12\x16\n\x0e\x63ollection_key\x18\x01 \x01(\t\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12\'\n\x04plan\x18\x03 \x01(\x0b\x32\x19.reviewrank.v1.ReviewPlan\x12%\n\x06scores\x18\x04 \x01(\x0b\x32\x15.reviewrank.v1.Scores\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\x12+\n\x05model\x18\x06 \x01(\x0b\x32\x1c.reviewrank.v1.TrainResponse\x12/\n\toverturns\x18\x07 \x01(\x0b\x32\x1c.reviewrank.v1.Disagreements\x12/\n\tconflicts\x18\x08 \x01(\x0b\x32\x1c.reviewrank.v1.Disagreements\x12\x31\n\x10\x62\x61tch_selections\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12)\n\x05proof\x18\n \x01(\x0b\x32\x1a.reviewrank.v1.RecallProof\"\xe1\x02\n\x12\x43odingRoundRequest\x12+\n\tjudgments\x18\x01 \x01(\x0b\x32\x18.reviewrank.v1.Judgments\x12)\n\x05\x62rief\x18\x02 \x01(\x0b\x32\x1a.reviewrank.v1.CodingBrief\x12)\n\x03job\x18\x03 \x01(\x0b\x32\x1c.reviewrank.v1.InspectionJob\x12,\n\x07options\x18\x04 \x01(\x0b\x32\x1b.reviewrank.v1.RoundOptions\x12+\n\x06priors\x18\x05 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12)\n\x08opinions\x18\x06 \x01(\x0b\x32\x17.reviewrank.v1.Opinions\x12\x32\n\ncollection\x18\x0e \x01(\x0b\x32\x1e.reviewrank.v1.RoundCollection\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\x99\x03\n\x13\x43odingRoundResponse\x12\x16\n\x0e\x63ollection_key\x18\x01 \x01(\t\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12-\n\ninspection\x18\x03 \x01(\x0b\x32\x19.reviewrank.v1.Inspection\x12%\n\x06scores\x18\x04 \x01(\x0b\x32\x15.reviewrank.v1.Scores\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\x12+\n\x05model\x18\x06 \x01(\x0b\x32\x1c.reviewrank.v1.TrainResponse\x12/\n\toverturns\x18\x07 \x01(\x0b\x32\x1c.reviewrank.v1.Disagreements\x12/\n\tconflicts\x18\x08 \x01(\x0b\x32\x1c.reviewrank.v1.Disagreements\x12\x33\n\x12ranking_selections\x18\t \x01(\x0b\x32\x17.reviewrank.v1.Integers\"\xd8\x01\n\x0e\x41nalyzeRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12(\n\x06review\x18\x03 \x01(\x0b\x32\x18.reviewrank.v1.ReviewJob\x12\x30\n\ninspection\x18\x04 \x01(\x0b\x32\x1c.reviewrank.v1.InspectionJob\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\xe2\x01\n\x0f\x41nalyzeResponse\x12%\n\x06scores\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Scores\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12\'\n\x04plan\x18\x03 \x01(\x0b\x32\x19.reviewrank.v1.ReviewPlan\x12-\n\ninspection\x18\x04 \x01(\x0b\x32\x19.reviewrank.v1.Inspection\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"M\n\x0cScoreRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"6\n\rScoreResponse\x12%\n\x06scores\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Scores\"\x83\x01\n\x15\x45stimatePriorsRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"j\n\x16\x45stimatePriorsResponse\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"\xa9\x01\n\x11PlanReviewRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12(\n\x06review\x18\x03 \x01(\x0b\x32\x18.reviewrank.v1.ReviewJob\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\x8f\x01\n\x12PlanReviewResponse\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12\'\n\x04plan\x18\x03 \x01(\x0b\x32\x19.reviewrank.v1.ReviewPlan\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"\xb5\x01\n\x15RankInspectionRequest\x12-\n\ncollection\x18\x01 \x01(\x0b\x32\x19.reviewrank.v1.Collection\x12+\n\x06priors\x18\x02 \x01(\x0b\x32\x1b.reviewrank.v1.PriorOptions\x12\x30\n\ninspection\x18\x04 \x01(\x0b\x32\x1c.reviewrank.v1.InspectionJob\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"\x99\x01\n\x16RankInspectionResponse\x12%\n\x06priors\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Priors\x12-\n\ninspection\x18\x04 \x01(\x0b\x32\x19.reviewrank.v1.Inspection\x12)\n\x08manifest\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Manifest\"7\n\x0cTrainRequest\x12\'\n\x03job\x18\x01 \x01(\x0b\x32\x1a.reviewrank.v1.TrainingJob\"H\n\rTrainResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12&\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x18.reviewrank.v1.ModelCard\"P\n\x11\x44rawSampleRequest\x12+\n\x06\x64\x65sign\x18\x01 \x01(\x0b\x32\x1b.reviewrank.v1.SampleDesign\x12\x0e\n\x06packed\x18\x0f \x01(\x08\";\n\x12\x44rawSampleResponse\x12%\n\x06sample\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Sample\"T\n\x15\x45valuateSampleRequest\x12+\n\x06review\x18\x01 \x01(\x0b\x32\x1b.reviewrank.v1.SampleReview\x12\x0e\n\x06packed\x18\x0f \x01(\x08\"I\n\x16\x45valuateSampleResponse\x12/\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x1d.reviewrank.v1.SampleEvidence\"\x13\n\x11ListModelsRequest\"P\n\x12ListModelsResponse\x12(\n\x06models\x18\x01 \x03(\x0b\x32\x18.reviewrank.v1.ModelCard\x12\x10\n\x08\x65ncoders\x18\x02 \x03(\t2\xa7\x07\n\x11ReviewRankService\x12T\n\x0bReviewRound\x12!.reviewrank.v1.ReviewRoundRequest\x1a\".reviewrank.v1.ReviewRoundResponse\x12T\n\x0b\x43odingRound\x12!.reviewrank.v1.CodingRoundRequest\x1a\".reviewrank.v1.CodingRoundResponse\x12H\n\x07\x41nalyze\x12\x1d.reviewrank.v1.AnalyzeRequest\x1a\x1e.reviewrank.v1.AnalyzeResponse\x12\x42\n\x05Score\x12\x1b.reviewrank.v1.ScoreRequest\x1a\x1c.reviewrank.v1.ScoreResponse\x12]\n\x0e\x45stimatePriors\x12$.reviewrank.v1.EstimatePriorsRequest\x1a%.reviewrank.v1.EstimatePriorsResponse\x12Q\n\nPlanReview\x12 .reviewrank.v1.PlanReviewRequest\x1a!.reviewrank.v1.PlanReviewResponse\x12]\n\x0eRankInspection\x12$.reviewrank.v1.RankInspectionRequest\x1a%.reviewrank.v1.RankInspectionResponse\x12\x42\n\x05Train\x12\x1b.reviewrank.v1.TrainRequest\x1a\x1c.reviewrank.v1.TrainResponse\x12Q\n\nDrawSample\x12 .reviewrank.v1.DrawSampleRequest\x1a!.reviewrank.v1.DrawSampleResponse\x12]\n\x0e\x45valuateSample\x12$.reviewrank.v1.EvaluateSampleRequest\x1a%.reviewrank.v1.EvaluateSampleResponse\x12Q\n\nListModels\x12 .reviewrank.v1.ListModelsRequest\x1a!.reviewrank.v1.ListModelsResponse2\x82\x07\n\x17ReviewRankStreamService\x12X\n\x0bReviewRound\x12!.reviewrank.v1.ReviewRoundRequest\x1a\".reviewrank.v1.ReviewRoundResponse(\x01\x30\x01\x12X\n\x0b\x43odingRound\x12!.reviewrank.v1.CodingRoundRequest\x1a\".reviewrank.v1.CodingRoundResponse(\x01\x30\x01\x12L\n\x07\x41nalyze\x12\x1d.reviewrank.v1.AnalyzeRequest\x1a\x1e.reviewrank.v1.AnalyzeResponse(\x01\x30\x01\x12\x46\n\x05Score\x12\x1b.reviewrank.v1.ScoreRequest\x1a\x1c.reviewrank.v1.ScoreResponse(\x01\x30\x01\x12\x61\n\x0e\x45stimatePriors\x12$.reviewrank.v1.EstimatePriorsRequest\x1a%.reviewrank.v1.EstimatePriorsResponse(\x01\x30\x01\x12U\n\nPlanReview\x12 .reviewrank.v1.PlanReviewRequest\x1a!.reviewrank.v1.PlanReviewResponse(\x01\x30\x01\x12\x61\n\x0eRankInspection\x12$.reviewrank.v1.RankInspectionRequest\x1a%.reviewrank.v1.RankInspectionResponse(\x01\x30\x01\x12\x46\n\x05Train\x12\x1b.reviewrank.v1.TrainRequest\x1a\x1c.reviewrank.v1.TrainResponse(\x01\x30\x01\x12U\n\nDrawSample\x12 .reviewrank.v1.DrawSampleRequest\x1a!.reviewrank.v1.DrawSampleResponse(\x01\x30\x01\x12\x61\n\x0e\x45valuateSample\x12$.reviewrank.v1.EvaluateSampleRequest\x1a%.reviewrank.v1.EvaluateSampleResponse(\x01\x30\x01\x42N\n\x10io.reviewrank.v1B\x0cServiceProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,48 +43,56 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.service_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\014ServiceProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_COLLECTION']._serialized_start=282
-  _globals['_COLLECTION']._serialized_end=477
-  _globals['_MANIFEST']._serialized_start=479
-  _globals['_MANIFEST']._serialized_end=587
-  _globals['_ANALYZEREQUEST']._serialized_start=590
-  _globals['_ANALYZEREQUEST']._serialized_end=806
-  _globals['_ANALYZERESPONSE']._serialized_start=809
-  _globals['_ANALYZERESPONSE']._serialized_end=1035
-  _globals['_SCOREREQUEST']._serialized_start=1037
-  _globals['_SCOREREQUEST']._serialized_end=1114
-  _globals['_SCORERESPONSE']._serialized_start=1116
-  _globals['_SCORERESPONSE']._serialized_end=1170
-  _globals['_ESTIMATEPRIORSREQUEST']._serialized_start=1173
-  _globals['_ESTIMATEPRIORSREQUEST']._serialized_end=1304
-  _globals['_ESTIMATEPRIORSRESPONSE']._serialized_start=1306
-  _globals['_ESTIMATEPRIORSRESPONSE']._serialized_end=1412
-  _globals['_PLANREVIEWREQUEST']._serialized_start=1415
-  _globals['_PLANREVIEWREQUEST']._serialized_end=1584
-  _globals['_PLANREVIEWRESPONSE']._serialized_start=1587
-  _globals['_PLANREVIEWRESPONSE']._serialized_end=1730
-  _globals['_RANKINSPECTIONREQUEST']._serialized_start=1733
-  _globals['_RANKINSPECTIONREQUEST']._serialized_end=1914
-  _globals['_RANKINSPECTIONRESPONSE']._serialized_start=1917
-  _globals['_RANKINSPECTIONRESPONSE']._serialized_end=2070
-  _globals['_TRAINREQUEST']._serialized_start=2072
-  _globals['_TRAINREQUEST']._serialized_end=2127
-  _globals['_TRAINRESPONSE']._serialized_start=2129
-  _globals['_TRAINRESPONSE']._serialized_end=2201
-  _globals['_DRAWSAMPLEREQUEST']._serialized_start=2203
-  _globals['_DRAWSAMPLEREQUEST']._serialized_end=2283
-  _globals['_DRAWSAMPLERESPONSE']._serialized_start=2285
-  _globals['_DRAWSAMPLERESPONSE']._serialized_end=2344
-  _globals['_EVALUATESAMPLEREQUEST']._serialized_start=2346
-  _globals['_EVALUATESAMPLEREQUEST']._serialized_end=2430
-  _globals['_EVALUATESAMPLERESPONSE']._serialized_start=2432
-  _globals['_EVALUATESAMPLERESPONSE']._serialized_end=2505
-  _globals['_LISTMODELSREQUEST']._serialized_start=2507
-  _globals['_LISTMODELSREQUEST']._serialized_end=2526
-  _globals['_LISTMODELSRESPONSE']._serialized_start=2528
-  _globals['_LISTMODELSRESPONSE']._serialized_end=2608
-  _globals['_REVIEWRANKSERVICE']._serialized_start=2611
-  _globals['_REVIEWRANKSERVICE']._serialized_end=3374
-  _globals['_REVIEWRANKSTREAMSERVICE']._serialized_start=3377
-  _globals['_REVIEWRANKSTREAMSERVICE']._serialized_end=4095
+  _globals['_COLLECTION']._serialized_start=378
+  _globals['_COLLECTION']._serialized_end=573
+  _globals['_MANIFEST']._serialized_start=575
+  _globals['_MANIFEST']._serialized_end=683
+  _globals['_REVIEWROUNDREQUEST']._serialized_start=686
+  _globals['_REVIEWROUNDREQUEST']._serialized_end=1035
+  _globals['_REVIEWROUNDRESPONSE']._serialized_start=1038
+  _globals['_REVIEWROUNDRESPONSE']._serialized_end=1482
+  _globals['_CODINGROUNDREQUEST']._serialized_start=1485
+  _globals['_CODINGROUNDREQUEST']._serialized_end=1838
+  _globals['_CODINGROUNDRESPONSE']._serialized_start=1841
+  _globals['_CODINGROUNDRESPONSE']._serialized_end=2250
+  _globals['_ANALYZEREQUEST']._serialized_start=2253
+  _globals['_ANALYZEREQUEST']._serialized_end=2469
+  _globals['_ANALYZERESPONSE']._serialized_start=2472
+  _globals['_ANALYZERESPONSE']._serialized_end=2698
+  _globals['_SCOREREQUEST']._serialized_start=2700
+  _globals['_SCOREREQUEST']._serialized_end=2777
+  _globals['_SCORERESPONSE']._serialized_start=2779
+  _globals['_SCORERESPONSE']._serialized_end=2833
+  _globals['_ESTIMATEPRIORSREQUEST']._serialized_start=2836
+  _globals['_ESTIMATEPRIORSREQUEST']._serialized_end=2967
+  _globals['_ESTIMATEPRIORSRESPONSE']._serialized_start=2969
+  _globals['_ESTIMATEPRIORSRESPONSE']._serialized_end=3075
+  _globals['_PLANREVIEWREQUEST']._serialized_start=3078
+  _globals['_PLANREVIEWREQUEST']._serialized_end=3247
+  _globals['_PLANREVIEWRESPONSE']._serialized_start=3250
+  _globals['_PLANREVIEWRESPONSE']._serialized_end=3393
+  _globals['_RANKINSPECTIONREQUEST']._serialized_start=3396
+  _globals['_RANKINSPECTIONREQUEST']._serialized_end=3577
+  _globals['_RANKINSPECTIONRESPONSE']._serialized_start=3580
+  _globals['_RANKINSPECTIONRESPONSE']._serialized_end=3733
+  _globals['_TRAINREQUEST']._serialized_start=3735
+  _globals['_TRAINREQUEST']._serialized_end=3790
+  _globals['_TRAINRESPONSE']._serialized_start=3792
+  _globals['_TRAINRESPONSE']._serialized_end=3864
+  _globals['_DRAWSAMPLEREQUEST']._serialized_start=3866
+  _globals['_DRAWSAMPLEREQUEST']._serialized_end=3946
+  _globals['_DRAWSAMPLERESPONSE']._serialized_start=3948
+  _globals['_DRAWSAMPLERESPONSE']._serialized_end=4007
+  _globals['_EVALUATESAMPLEREQUEST']._serialized_start=4009
+  _globals['_EVALUATESAMPLEREQUEST']._serialized_end=4093
+  _globals['_EVALUATESAMPLERESPONSE']._serialized_start=4095
+  _globals['_EVALUATESAMPLERESPONSE']._serialized_end=4168
+  _globals['_LISTMODELSREQUEST']._serialized_start=4170
+  _globals['_LISTMODELSREQUEST']._serialized_end=4189
+  _globals['_LISTMODELSRESPONSE']._serialized_start=4191
+  _globals['_LISTMODELSRESPONSE']._serialized_end=4271
+  _globals['_REVIEWRANKSERVICE']._serialized_start=4274
+  _globals['_REVIEWRANKSERVICE']._serialized_end=5209
+  _globals['_REVIEWRANKSTREAMSERVICE']._serialized_start=5212
+  _globals['_REVIEWRANKSTREAMSERVICE']._serialized_end=6110
 # @@protoc_insertion_point(module_scope)

@@ -1,9 +1,12 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
+from reviewrank.v1 import coding_round_pb2 as _coding_round_pb2
 from reviewrank.v1 import documents_pb2 as _documents_pb2
 from reviewrank.v1 import inspection_pb2 as _inspection_pb2
 from reviewrank.v1 import models_pb2 as _models_pb2
 from reviewrank.v1 import priors_pb2 as _priors_pb2
 from reviewrank.v1 import review_pb2 as _review_pb2
+from reviewrank.v1 import review_round_pb2 as _review_round_pb2
+from reviewrank.v1 import rounds_pb2 as _rounds_pb2
 from reviewrank.v1 import sampling_pb2 as _sampling_pb2
 from reviewrank.v1 import training_pb2 as _training_pb2
 from google.protobuf.internal import containers as _containers
@@ -41,6 +44,92 @@ class Manifest(_message.Message):
     costs_sha256: str
     options: str
     def __init__(self, version: _Optional[str] = ..., model_sha256: _Optional[str] = ..., input_hash: _Optional[str] = ..., costs_sha256: _Optional[str] = ..., options: _Optional[str] = ...) -> None: ...
+
+class ReviewRoundRequest(_message.Message):
+    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "collection", "packed")
+    JUDGMENTS_FIELD_NUMBER: _ClassVar[int]
+    BRIEF_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    OPINIONS_FIELD_NUMBER: _ClassVar[int]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    judgments: _rounds_pb2.Judgments
+    brief: _review_round_pb2.ReviewBrief
+    job: _review_pb2.ReviewJob
+    options: _rounds_pb2.RoundOptions
+    priors: _priors_pb2.PriorOptions
+    opinions: _rounds_pb2.Opinions
+    collection: _rounds_pb2.RoundCollection
+    packed: bool
+    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_review_round_pb2.ReviewBrief, _Mapping]] = ..., job: _Optional[_Union[_review_pb2.ReviewJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class ReviewRoundResponse(_message.Message):
+    __slots__ = ("collection_key", "priors", "plan", "scores", "manifest", "model", "overturns", "conflicts", "batch_selections", "proof")
+    COLLECTION_KEY_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    OVERTURNS_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    BATCH_SELECTIONS_FIELD_NUMBER: _ClassVar[int]
+    PROOF_FIELD_NUMBER: _ClassVar[int]
+    collection_key: str
+    priors: _priors_pb2.Priors
+    plan: _review_pb2.ReviewPlan
+    scores: _models_pb2.Scores
+    manifest: Manifest
+    model: TrainResponse
+    overturns: _rounds_pb2.Disagreements
+    conflicts: _rounds_pb2.Disagreements
+    batch_selections: _arrays_pb2.Integers
+    proof: _review_round_pb2.RecallProof
+    def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., plan: _Optional[_Union[_review_pb2.ReviewPlan, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., batch_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., proof: _Optional[_Union[_review_round_pb2.RecallProof, _Mapping]] = ...) -> None: ...
+
+class CodingRoundRequest(_message.Message):
+    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "collection", "packed")
+    JUDGMENTS_FIELD_NUMBER: _ClassVar[int]
+    BRIEF_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    OPINIONS_FIELD_NUMBER: _ClassVar[int]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    judgments: _rounds_pb2.Judgments
+    brief: _coding_round_pb2.CodingBrief
+    job: _inspection_pb2.InspectionJob
+    options: _rounds_pb2.RoundOptions
+    priors: _priors_pb2.PriorOptions
+    opinions: _rounds_pb2.Opinions
+    collection: _rounds_pb2.RoundCollection
+    packed: bool
+    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_coding_round_pb2.CodingBrief, _Mapping]] = ..., job: _Optional[_Union[_inspection_pb2.InspectionJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class CodingRoundResponse(_message.Message):
+    __slots__ = ("collection_key", "priors", "inspection", "scores", "manifest", "model", "overturns", "conflicts", "ranking_selections")
+    COLLECTION_KEY_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    INSPECTION_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    MANIFEST_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    OVERTURNS_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    RANKING_SELECTIONS_FIELD_NUMBER: _ClassVar[int]
+    collection_key: str
+    priors: _priors_pb2.Priors
+    inspection: _inspection_pb2.Inspection
+    scores: _models_pb2.Scores
+    manifest: Manifest
+    model: TrainResponse
+    overturns: _rounds_pb2.Disagreements
+    conflicts: _rounds_pb2.Disagreements
+    ranking_selections: _arrays_pb2.Integers
+    def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.Inspection, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., ranking_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ...) -> None: ...
 
 class AnalyzeRequest(_message.Message):
     __slots__ = ("collection", "priors", "review", "inspection", "packed")

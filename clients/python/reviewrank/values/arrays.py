@@ -12,3 +12,5 @@ Flags: TypeAlias = NDArray[np.bool_]
 
 # A column of labels or review results holds these three values.
 YES, NO, UNKNOWN = 1, 0, -1
+# A judgment may also say that someone looked and could not tell.
+UNDECIDED = -2

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.evidence import Evidence
 
 Average = Literal["macro", "micro"]
 InspectionMethod = Literal["best", "static", "dynamic", "probabilistic"]
@@ -95,3 +96,4 @@ class Inspection:
     # Inspections that reach the target, with a margin for the estimate's error. 0: it is reached.
     # Unset: there is no target, or the ranking does not get there.
     depth_for_target: int | None = None
+    evidence: Evidence = "posteriors"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reviewrank.values.arrays import Floats
+from reviewrank.values.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,4 @@ class Priors:
     applied: Floats
     # Documents by labels. Unset when no label was adjusted.
     adjusted_posteriors: Floats | None = None
+    evidence: Evidence = "posteriors"

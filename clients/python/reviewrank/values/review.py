@@ -5,6 +5,7 @@ from typing import Literal
 
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.costs import Costs
+from reviewrank.values.evidence import Evidence
 
 # Columns of decisions, of next reviews and of reasons hold positions in these.
 DECISIONS = ("produce", "log", "withhold", "pending")
@@ -100,6 +101,7 @@ class ReviewTotals:
     expected_recall: float
     # Reviews still to come, those that depend on answers included.
     expected_reviews: float
+    evidence: Evidence = "posteriors"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""From documents to what a learner reads: terms, weights and vectors."""

@@ -1,0 +1,1 @@
+"""Model files, imported classifiers, and the models that a server holds."""

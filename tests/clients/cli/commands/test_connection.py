@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import trustme
+
+from reviewrank_service.rpc.server import local_server
+from tests.clients.cli.commands.helpers import answers, load, save
+
+
+def test_a_guarded_server_and_its_named_model(run):
+    save("examples.csv", answers(60, seed=1))
+    Path("models").mkdir()
+    run("train examples.csv --out models/likes.model")
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path("ca.pem")
+    for name in ("server", "client"):
+        issued = authority.issue_cert("127.0.0.1")
+        issued.cert_chain_pems[0].write_to_path(f"{name}.pem")
+        issued.private_key_pem.write_to_path(f"{name}.key")
+    Path("token").write_text("a-token-for-this-test\n")
+    files = {"tls_cert": "server.pem", "tls_key": "server.key", "tls_client_ca": "ca.pem"}
+    files |= {"token_file": "token", "models": "models"}
+
+    with local_server(**{name: Path(file).resolve() for name, file in files.items()}) as address:
+        tls = f"--server {address} --tls-ca ca.pem --tls-cert client.pem --tls-key client.key"
+        code = f"code examples.csv --out coded.csv {tls}"
+        assert "token" in run(f"{code} --model likes", fails=True)
+        assert "the server has likes" in run(f"{code} --token-file token --model x", fails=True)
+        run(f"{code} --token-file token --model likes")
+        assert "the same" in run(f"rerun coded.csv.manifest.json {tls} --token-file token")
+    assert len(load("coded.csv")) == 60
+    assert "token" not in Path("coded.csv.manifest.json").read_text()

@@ -1,0 +1,139 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from reviewrank import Costs, InspectionJob, PriorOptions, ReviewJob
+from reviewrank_cli.simulation import review
+from reviewrank_cli.simulation.coding import PublishedCoder, default_curve, depth_to_match
+from reviewrank_cli.simulation.trial import Trial
+from reviewrank_service.replay.review import Outcome
+from tests.clients.cli.commands.helpers import answers, documents, load, save
+from tests.clients.cli.report.pages import Page
+from tests.synthetic import collection
+
+
+def figures(name):
+    return {
+        row.pop("method"): {column: float(cell or "nan") for column, cell in row.items()}
+        for row in load(name)
+    }
+
+
+def test_a_review_is_replayed_by_every_method(run):
+    rows = documents(300, seed=1)
+    for row in rows:
+        row["privileged"] = row["privileged"] if row["responsive"] else ""
+    save("matter.csv", [*rows, rows[0] | {"id": "scan", "text": " "}])
+    Path("costs.toml").write_text('preset = "cs1"\nreview_responsive = 2')
+    output = run("simulate matter.csv --costs costs.toml --out table.csv --report page.html")
+    assert "Trained on 90 rows" in output and "replayed 210 others" in output
+    table = figures("table.csv")
+    assert list(table)[:4] == [
+        *("reviewrank", "reviewrank, no learning", "MINECORE", "MINECORE with EMQ")
+    ]
+    for row in table.values():
+        reviews = 2 * row["resp. reviews"] + 5 * row["priv. reviews"]
+        assert row["cost"] == reviews + row["of mistakes"]
+    for ranking in ("uncertainty ranking", "relevance ranking"):
+        for reviews in ("resp. reviews", "priv. reviews"):
+            assert table[ranking][reviews] == table["MINECORE"][reviews]
+    assert table["fully manual"]["resp. reviews"] == 210
+    assert table["reviewrank"]["cost"] < table["fully automatic"]["cost"]
+    assert f"MINECORE {table['MINECORE']['cost']:,.0f}" in Page(Path("page.html").read_text()).text
+
+
+def test_coding_is_replayed_by_every_method(run):
+    save("survey.csv", answers(300, seed=1))
+    line = "simulate survey.csv --train-size 80 --replay-size 100 --average micro --seed"
+    output = run(f"{line} 1 --out table.csv --report page.html")
+    assert "Trained on 80 rows" in output and "replayed 100 others" in output
+    table = figures("table.csv")
+    assert len(table) == len(Page(Path("page.html").read_text("utf-8")).lines) == 8
+    ener = {method: row["ENER(0.10)"] for method, row in table.items()}
+    assert ener["Oracle2"] > ener["utility, dynamic"] > ener["random"] == pytest.approx(0, abs=0.03)
+    assert table["utility, dynamic"]["depth to match"] <= 0.2
+    run(f"{line} 2 --out other.csv")
+    assert load("other.csv") != load("table.csv")
+
+
+def test_a_faultless_classifier_leaves_nothing_to_plot(run):
+    words = ("price", "staff") * 30
+    save("easy.csv", [{"id": n, "text": word, "codes": word} for n, word in enumerate(words)])
+    assert "nan" not in run("simulate easy.csv --report page.html")
+    assert "made no error" in Path("page.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ({"responsive": 1, "privileged": ""}, "", "'01007' lack one"),
+        ({}, "--train-size 40", "none of the 40 labelled rows"),
+        ({"text": ""}, "--train-size 39", "none of the 39 labelled rows"),
+        ({}, "--out matter.csv", "never written over"),
+        ({}, "--encoder minilm", "is for coding"),
+        ({}, "--responsive-label grain", "needs both"),
+        ({}, "--costs cs9", "cs9"),
+    ],
+)
+def test_what_cannot_be_replayed_is_refused(run, change, options, message):
+    rows = documents(40, seed=1)
+    rows[7] |= change
+    save("matter.csv", rows)
+    assert message in run(f"simulate matter.csv {options}", fails=True)
+
+
+def test_too_few_rows_are_refused(run):
+    save("survey.csv", answers(10, seed=1))
+    assert "needs 20 labelled rows" in run("simulate survey.csv", fails=True)
+
+
+def trial_of(form):
+    rows, truth = collection(form, 400)
+    return Trial.of(rows, truth.astype(np.int8), np.arange(150), np.arange(150, 400))
+
+
+@pytest.mark.parametrize(
+    ("method", "adjustment"), [(review.MINECORE, "none"), (review.MINECORE_EMQ, "emq")]
+)
+def test_the_replayed_minecore_is_the_one_that_the_server_offers(client, method, adjustment):
+    trial, costs = trial_of("sparse"), Costs.preset("cs1")
+    served = client.start_review(
+        trial.examples,
+        *trial.known.T,
+        trial.collection,
+        learn=False,
+        job=ReviewJob(method="minecore"),
+        priors=PriorOptions(adjustment),
+        training="paper",
+    )
+    while (batch := served.next_batch()) is not None:
+        served.record(batch, trial.truth[batch.rows, int(batch.question == "privileged")])
+    replayed = review.published_outcomes(
+        *review.published_scores(client, trial), trial.truth, costs
+    )
+    assert replayed[method] == Outcome.of_plan(served.result().plan, trial.truth, costs)
+
+
+def test_the_defaults_curve_runs_from_its_first_accuracy_to_no_error(client):
+    trial = trial_of("dense")
+    curve = default_curve(client, trial, InspectionJob(average="micro"), learn=False)
+    codes = client.start_coding(
+        trial.examples, trial.known, trial.collection, average="micro"
+    ).codes()
+    first = 2 * (codes & trial.truth).sum() / (codes.sum() + trial.truth.sum())
+    assert (len(curve), curve[0], curve[-1]) == (251, pytest.approx(first), 1)
+
+
+def test_the_papers_classifier_is_not_denied_the_one_code_rule(client):
+    rows, truth = collection("dense", 400, labels=6)
+    single = np.eye(6, dtype=np.int8)[truth.argmax(axis=1)]
+    coder = PublishedCoder.of(client, Trial.of(rows, single, np.arange(150), np.arange(150, 400)))
+    assert (coder.assigned.sum(axis=1) == 1).all()
+    assert (coder.assigned.argmax(axis=1) == coder.posteriors.argmax(axis=1)).all()
+
+
+def test_depth_to_match():
+    dynamic = np.linspace(0.5, 1, 11)
+    assert depth_to_match(dynamic + 0.05, dynamic) == 0.1
+    assert np.isnan(depth_to_match(np.full(11, 0.55), dynamic))

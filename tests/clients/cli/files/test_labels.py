@@ -1,0 +1,266 @@
+"""Examples, files that come back, frames, costs and families."""
+
+import numpy as np
+import pytest
+
+from reviewrank import Costs, Net
+from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.inputs.codes import CodeList
+from reviewrank_cli.files.inputs.costs import read_costs
+from reviewrank_cli.files.inputs.frame import read_frame
+from reviewrank_cli.files.inputs.groups import duplicates_by_hash, families_of
+from reviewrank_cli.files.inputs.labelled import read_coding_examples, read_review_examples
+from reviewrank_cli.files.inputs.reviewed import read_inspections, read_reviews
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.tables.numbers import parse_numbers
+from tests.clients.cli.files.helpers import collection_of, saved
+
+IDS = ["007", "b", "=c"]
+
+
+def files(folder, *contents):
+    return [saved(folder, f"{n}.csv", content) for n, content in enumerate(contents)]
+
+
+def test_yes_and_no_are_read_as_people_write_them(tmp_path):
+    cells = ["Y,FALSE", "Responsive,Not Privileged", "Non-Responsive,", " 1.0,x", "0,n/a", ",Priv"]
+    content = "id,text,Responsiveness,PRIVILEGE\n" + "".join(
+        f"{n},words,{pair}\n" for n, pair in enumerate(cells)
+    )
+    examples = read_review_examples(saved(tmp_path, "a.csv", content), Reading())
+    assert examples.answers.tolist() == [[1, 0], [1, 0], [0, -1], [1, 1], [0, -1], [-1, 1]]
+    with pytest.raises(FileProblem, match=r"row 8: .*'Responsiveness', 'Privileged' is neither"):
+        read_review_examples(saved(tmp_path, "a.csv", content + "9,a,Privileged,\n"), Reading())
+
+
+def test_two_labels_can_stand_for_the_two_questions(tmp_path):
+    path = saved(tmp_path, "a.svm", "4,7 1:1\n7 2:1\n 3:1\n")
+    with pytest.raises(FileProblem, match="--responsive-label"):
+        read_review_examples(path, Reading())
+    examples = read_review_examples(path, Reading(responsive_label="7", privileged_label="4"))
+    assert examples.answers.tolist() == [[1, 1], [1, 0], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("content", "reading"),
+    [
+        ("id,text,codes\n1,a,104;31\n2,b,31\n3,c,\n", {}),
+        ('id,text,Code\n1,a,"104, 31"\n2,b, 031.0; \n3,c,\n', {}),
+        ("id,text,Code 1,Code 2\n1,a,104,31\n2,b,,31\n3,c,,\n", {}),
+        ("id,text,Q5_a,Q5_b\n1,a,104,31\n2,b,31,\n3,c,,\n", {"code_columns": ("q5_*",)}),
+        ("id,text,Finished,31,104\n1,a,1,1,1\n2,b,1,1,0\n3,c,0,0,0\n", {}),
+        ("id,text,code_31,code_104\n1,a,x,x\n2,b,x,\n3,c,,\n", {}),
+    ],
+)
+def test_codes_in_each_shape_read_the_same(tmp_path, content, reading):
+    examples = read_coding_examples(saved(tmp_path, "a.csv", content), Reading(**reading))
+    assert examples.labels == ("31", "104")
+    assert examples.answers.tolist() == [[1, 1], [1, 0], [0, 0]]
+
+
+def test_code_columns_that_fit_nothing_are_an_error(tmp_path):
+    with pytest.raises(FileProblem, match="'Q6' fits none"):
+        path = saved(tmp_path, "a.csv", "id,text,Q5,category\n1,a,301,shop\n")
+        read_coding_examples(path, Reading(code_columns=("Q6",)))
+
+
+def test_a_stray_cell_does_not_drop_a_code(tmp_path):
+    content = "id,text,price,staff\n1,a,1,0\n2,b,0,1\n3,c,0,0\n4,d,#REF!,1\n"
+    with pytest.raises(FileProblem, match="row 5: in column 'price'"):
+        read_coding_examples(saved(tmp_path, "a.csv", content), Reading())
+
+
+def test_a_name_with_a_comma_is_one_code(tmp_path):
+    path = saved(tmp_path, "a.csv", 'id,text,codes\n1,a,"Food, drink"\n2,b,Food\n3,c,FOOD\n')
+    assert read_coding_examples(path, Reading()).labels == ("Food", "Food, drink")
+
+
+def test_empty_codes_are_not_taken_for_none_where_they_may_be_uncoded(tmp_path):
+    content = "id,text,codes\n0,dear,price\n" + "".join(f"{n},so so,\n" for n in range(1, 30))
+    path = saved(tmp_path, "a.csv", content)
+    assert read_coding_examples(path, Reading(), collection_of(path)).ids == ["0"]
+    with pytest.raises(FileProblem, match=r"row 3: .*--empty-codes"):
+        read_coding_examples(path, Reading())
+    assert len(read_coding_examples(path, Reading(empty_codes="none")).ids) == 30
+    assert len(read_coding_examples(path, Reading(empty_codes="uncoded")).ids) == 1
+
+
+def test_an_example_is_in_the_collection_only_if_id_and_text_agree(tmp_path):
+    collection, same_ids, no_text = files(
+        tmp_path,
+        "id,text\n1,one\n2,two\n3,three\n",
+        "id,text,responsive\n1,another,yes\n2,two,no\n3,three,no\n",
+        "id,responsive,Reviewer\n3,yes,Kim Lee\n1,no,Jo\n",
+    )
+    rows = collection_of(collection)
+    assert read_review_examples(same_ids, Reading(), rows).rows.tolist() == [-1, 1, 2]
+    examples = read_review_examples(no_text, Reading(), rows)
+    assert list(examples.documents.texts) == ["one", "three"]
+    assert examples.answers[:, 0].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("header", ["id,text", "id,Why so?", "id,Comments"])
+def test_files_that_both_count_from_one_share_no_row(tmp_path, header):
+    collection, examples = files(
+        tmp_path,
+        "id,text\n1,none\n2,\n3,none\n4,too dear\n",
+        f"{header},responsive\n1,none,no\n2,,no\n3,none,no\n4,a merger,yes\n",
+    )
+    found = read_review_examples(examples, Reading(), collection_of(collection))
+    assert found.rows.tolist() == [-1] * 4
+    assert list(found.documents.texts) == ["none", "", "none", "a merger"]
+
+
+@pytest.mark.parametrize("name", ["Notes", "Comments"])
+def test_a_reviewers_remarks_are_not_taken_for_the_text_of_examples(tmp_path, name):
+    collection, seeds = files(
+        tmp_path, "id,text\nA1,one\nA2,two\n", f"id,responsive,{name}\nA1,yes,hot\nA2,no,junk\n"
+    )
+    with pytest.raises(FileProblem, match=f"'{name}' has other text"):
+        read_review_examples(seeds, Reading(), collection_of(collection))
+    named = read_review_examples(seeds, Reading(text_column=(name,)), collection_of(collection))
+    assert list(named.documents.texts) == ["hot", "junk"]
+
+
+def test_reviews_of_other_documents_with_the_same_ids_are_refused(tmp_path):
+    collection, respelt, others = files(
+        tmp_path,
+        "id,text\n1,- One.\n2,two words\n3,three\n",
+        "id,text,responsive\n3,tree,1\n1,'- one,0\n2,two,1\n",
+        "id,text,responsive\n1,four,1\n2,five,1\n3,six,1\n",
+    )
+    rows = collection_of(collection)
+    assert read_reviews([respelt], Reading(), rows.ids, rows)[:, 0].tolist() == [0, 1, 1]
+    with pytest.raises(FileProblem, match="most of its texts, as that of '1', are not those"):
+        read_reviews([others], Reading(), rows.ids, rows)
+
+
+def test_a_later_row_may_add_the_other_answer(tmp_path):
+    paths = files(tmp_path, "id,responsive,privileged\nb,1,\n007,1,\nb,1,0\n007,,1\n")
+    assert read_reviews(paths, Reading(), IDS).tolist() == [[1, 1], [1, 0], [-1, -1]]
+
+
+def test_reviews_match_by_id_over_several_files(tmp_path):
+    paths = files(
+        tmp_path,
+        "id,responsive,privileged\n'=c,no,\n7,yes,\nb,,\n",
+        "privileged,Control Number\nyes,007\n",
+        "id,responsive\n007,yes\n",
+        "id,responsive\n",
+    )
+    assert read_reviews(paths, Reading(), IDS).tolist() == [[1, 1], [-1, -1], [0, -1]]
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        (["id,responsive\nb,1\nx,1\ny,\n"], "row 3: ids are not in the collection: 'x', 'y'"),
+        (["id,responsive\nb,1\n007,0\nb,1\n"], "row 4: ids are repeated: 'b'"),
+        (["id,responsive\nb,1\n", "id,responsive\nb,0\n"], r"1\.csv, row 2: .*differs in .*0\.csv"),
+        (["id,responsive,privileged\nb,1,\nb,0,1\n"], "row 3: ids are repeated: 'b'"),
+        (["text,responsive\nwords,1\n"], "no id"),
+    ],
+)
+def test_reviews_that_do_not_match_are_named(tmp_path, contents, message):
+    with pytest.raises(FileProblem, match=message):
+        read_reviews(files(tmp_path, *contents), Reading(), IDS)
+
+
+def test_a_number_is_not_matched_where_two_ids_fit(tmp_path):
+    with pytest.raises(FileProblem, match="not in the collection: '7'"):
+        read_reviews(files(tmp_path, "id,responsive\n7,1\n"), Reading(), ["007", "07"])
+
+
+def test_a_work_list_tells_untouched_from_confirmed_from_no_codes(tmp_path):
+    paths = files(
+        tmp_path,
+        "id,codes,checked,suggested\n"
+        "untouched,a;b,,a;b\nuntouched and empty,,,\nreordered,B; a,,a;b\n"
+        "confirmed,a,x,a\nconfirmed empty,,x,\ncorrected,b,,a\nemptied,,,a\n",
+        "id,codes\nplain,a\nplain empty,\n",
+    )
+    ids = ["confirmed", "confirmed empty", "corrected", "emptied", "plain", "plain empty"]
+    ids += ["untouched", "untouched and empty", "reordered"]
+    found = read_inspections(paths, Reading(), ids, CodeList(["a", "b"]))
+    assert found == {0: [0], 1: [], 2: [1], 3: [], 4: [0], 5: []}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,codes\nb,price\n007,pirce\n", "row 3: the code 'pirce' .*is 'price' meant"),
+        ("id,codes,rank\n007,price,1\nb,,2\n=c,,3\n", "a whole result"),
+    ],
+)
+def test_inspections_that_cannot_be_trusted_are_refused(tmp_path, content, message):
+    with pytest.raises(FileProblem, match=message):
+        read_inspections(files(tmp_path, content), Reading(), IDS, CodeList(["price"], "the frame"))
+
+
+def test_a_frame_has_nets_and_exclusive_codes(tmp_path):
+    content = (
+        "Code,Label,Net,Exclusive\n01,Cheap,Value; All,\n02,Offers,VALUE,no\n99,Nothing,,yes\n"
+    )
+    frame = read_frame(saved(tmp_path, "a.csv", content))
+    assert frame.codes == ("01", "02", "99")
+    assert frame.wording["02"] == "Offers"
+    assert frame.rules.nets == (Net("Value", ("01", "02")), Net("All", ("01",)))
+    assert frame.rules.exclusive_codes == ("99",)
+    with pytest.raises(FileProblem, match="row 5: the code '1' is repeated"):
+        read_frame(saved(tmp_path, "a.csv", content + "1,Again,,\n"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'version = 1\npreset = "cs1"\nreview_privileged = 7.5\n',
+        '{"Preset": "CS1", "Review privileged": 7.5}',
+    ],
+)
+def test_a_cost_file_changes_a_preset(tmp_path, content):
+    expected = Costs(**vars(Costs.preset("cs1")) | {"review_privileged": 7.5})
+    assert read_costs(saved(tmp_path, "costs.txt", content, "utf-16")) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('preset = "cs1"\nreview_privilege = 2', "'review_privilege' is not one of"),
+        ('preset = "cs1"\nreview_privileged = -2', "review_privileged must be a number"),
+        ('preset = "cs1"\nreview_privileged = nan', "review_privileged must be a number"),
+        ("review_responsive = 1", "it needs 'review_privileged'"),
+        ('version = 2\npreset = "cs1"', "version 1"),
+    ],
+)
+def test_a_wrong_cost_file_says_why(tmp_path, content, message):
+    with pytest.raises(FileProblem, match=message):
+        read_costs(saved(tmp_path, "costs.toml", content))
+
+
+def test_numbers_take_a_decimal_comma_unless_it_could_mark_thousands(tmp_path):
+    def blame(cause, position):
+        return FileProblem(tmp_path, cause, position)
+
+    assert parse_numbers(["0,5", "1,250", "25%"], blame).tolist() == [0.5, 1.25, 0.25]
+    with pytest.raises(FileProblem, match=r"row 1: .*thousands"):
+        parse_numbers(["900", "1,250"], blame)
+    with pytest.raises(FileProblem, match=r"row 1: '1\.5' is not a number from 0 to 1"):
+        parse_numbers(["1", "1.5"], blame, most=1)
+
+
+def partition(numbers):
+    return sorted(np.flatnonzero(numbers == n).tolist() for n in set(numbers.tolist()) - {-1})
+
+
+def test_families_follow_groups_and_chains_of_parents():
+    ids = ["A1", "A2", "A3", "A4", "A5", "A6"]
+    by_parent = families_of(ids, None, ["", "a1", "A2", "gone", "gone", "N/A"])
+    assert partition(by_parent) == [[0, 1, 2], [3, 4]]
+    assert partition(families_of(ids, ["", "A1", "", "", "F", "F "], None)) == [[0, 1], [4, 5]]
+    # Family 1 is not document 1.
+    assert partition(families_of(["1", "2", "3"], ["", "1", "1"], None)) == [[1, 2]]
+
+
+def test_a_shared_hash_makes_duplicates_only_of_the_same_text():
+    found = duplicates_by_hash(["ab", "AB", "ab", "cd", "", ""], np.array([5, 5, 6, 5, 0, 0]))
+    assert partition(found) == [[0, 1], [2], [3]]

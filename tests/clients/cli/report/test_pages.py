@@ -1,0 +1,192 @@
+import numpy as np
+import pytest
+
+from reviewrank import (
+    Budget,
+    CodeFrame,
+    InspectionJob,
+    ModelCard,
+    Net,
+    PriorOptions,
+    Reviewer,
+    ReviewJob,
+    Rules,
+    SampleDesign,
+    SampleReview,
+    Scores,
+)
+from reviewrank_cli.report.charts import Axis
+from reviewrank_cli.report.coding import coding_page
+from reviewrank_cli.report.review import review_page
+from reviewrank_cli.report.sample import sample_page
+from reviewrank_cli.wording import amount, count, difference, percent
+from tests.clients.cli.report.pages import Page
+
+MARKUP = "</title><script>alert(1)</script><img src=x onerror='a'> {{ 7 * 7 }} &amp; \"q\""
+
+
+def posteriors(rows, labels=2):
+    return np.random.default_rng(0).beta(0.3, 1, (rows, labels))
+
+
+def review_html(client, table, name="matter", **options):
+    job = ReviewJob(budget_curve=True, **options)
+    result = client.plan_review(table, job)
+    ids = [f"{name}-{row}" for row in range(len(table))]
+    return review_page(name, result, job, ModelCard(), ids), result.plan
+
+
+def coding_html(client, table, name="survey", **options):
+    codes = tuple(f"{name}{code}" for code in range(table.shape[1]))
+    job = InspectionJob(frame=CodeFrame((Net(f"{name} net", codes[:2]),)), **options)
+    card = ModelCard(labels=codes)
+    result = client.rank_inspection(Scores(table, card), job)
+    ids, texts = ([f"{name} {kind}{row}." for row in range(len(table))] for kind in ("id", "text"))
+    wording = {codes[0]: f"{name} wording"}
+    return coding_page(name, result, job, card, ids, texts, wording), result.inspection
+
+
+def test_a_review_page_gives_the_plans_figures_and_spells_out_its_words(client):
+    rules = Rules(review_privilege_of_produced=True, minimum_recall=0.99)
+    html, plan = review_html(client, posteriors(2000), rules=rules)
+    page, counts, totals = Page(html), plan.counts, plan.totals
+    for expected in (
+        f"Review {counts.responsiveness_due:,} documents for responsiveness "
+        f"and {counts.privilege_due:,} for privilege.",
+        f"This plan {totals.expected_cost:,.0f}",
+        f"Review everything {totals.fully_manual_cost:,.0f}",
+        f"{counts.withhold:,}Withhold Not responsive",
+        f"{counts.log:,}Log Responsive but privileged",
+        f"99.0% of the responsive documents {amount(plan.rule_costs[1].extra_cost)}",
+        f"matter-{plan.queue[0]} ",
+        "responsive and privileged 600 0 15",
+        "not evidence",
+    ):
+        assert expected in page.text
+    across, down = np.array(page.lines[0]).T
+    assert len(across) == len(plan.budget_curve.money)
+    assert (np.diff(across) >= 0).all() and down[-1] > down[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"cost_preset": "cs3"}, "Validate the result with a random sample."),
+        ({"rules": Rules(np.ones(50, bool)), "budget": Budget(money=0)}, "Raise the budget."),
+        ({"rules": Rules(np.ones(50, bool)), "budget": Budget(money=9)}, "rule that counsel set"),
+        ({"rules": Rules(np.ones(50, bool)), "cost_preset": "cs3"}, "50 documents for respons"),
+    ],
+)
+def test_the_next_step_follows_the_state_of_the_review(client, options, expected):
+    assert expected in Page(review_html(client, posteriors(50), **options)[0]).text
+
+
+def test_a_review_under_way_with_every_option(client):
+    card = ModelCard(
+        privilege_given_responsive=True,
+        training_priors=(0.4, 0.2),
+        examples=(500, 200),
+        positives=(200, 40),
+    )
+    job = ReviewJob(
+        responsive=np.repeat([1, 0, -1], [20, 30, 950]),
+        families=np.arange(1000) // 2,
+        review_cost_factors=np.full(1000, 2.0),
+        privilege_reviewer=Reviewer(0.99, 0.99),
+        learning=True,
+    )
+    result = client.plan_review(Scores(posteriors(1000), card), job, priors=PriorOptions("emq"))
+    text = Page(review_page("", result, job, card, ["id"] * 1000)).text
+    for expected in (
+        "moved to shares of {:.1%} and {:.1%}.".format(*result.priors.applied),
+        "Privileged, of the responsive 20.0%",
+        "Reviews so far: 50 for responsiveness and 0 for privilege, which cost 100.",
+        f"first round of {len(result.plan.batch)},",
+        "wait on a duplicate, their family",
+        "200 responsive and 40 privileged",
+        "err at the rates",
+    ):
+        assert expected in text
+    assert "Review nothing" not in text
+
+
+def test_a_coding_page_gives_the_depth_and_the_weighted_frequencies(client):
+    weights = np.random.default_rng(1).uniform(0.5, 3, 800)
+    html, inspection = coding_html(client, posteriors(800, 4), target=0.9, weights=weights)
+    text, table = Page(html).text, inspection.frequencies
+    assert f"Inspect the first {inspection.depth_for_target} of 800 ranked answers." in text
+    assert f"survey id{inspection.ranking[0]}. survey text{inspection.ranking[0]}." in text
+    either = weights[inspection.codes[:, :2].any(axis=1)].sum()
+    estimate, lower, upper = (
+        f"{counts[-1] / weights.sum():.1%}" for counts in (table.estimate, table.lower, table.upper)
+    )
+    row = f"{either:,.0f} {either / weights.sum():.1%} {estimate} {lower} to {upper}"
+    assert f"Net: survey net {row}" in text
+
+
+def test_a_finished_coding_is_sent_for_audit(client):
+    done = {"inspected_rows": np.arange(3), "inspected_codes": np.eye(3, dtype=bool)}
+    assert "Nothing is left" in Page(coding_html(client, posteriors(3, 3), **done)[0]).text
+    assert "target is reached" in Page(coding_html(client, posteriors(99, 3), target=0.01)[0]).text
+
+
+@pytest.mark.parametrize("html", [review_html, coding_html])
+@pytest.mark.parametrize("table", [np.zeros((1, 2)), np.ones((5, 2)), np.full((2, 2), 0.5)])
+def test_tiny_and_certain_collections_are_drawn(client, html, table):
+    text = Page(html(client, table)[0]).text
+    assert "What to do next" in text
+    assert not {"nan", "nan%", "inf", "None"} & set(text.split())
+
+
+@pytest.mark.parametrize(("html", "places"), [(review_html, 12), (coding_html, 25)])
+def test_users_text_stays_text(client, html, places):
+    assert Page(html(client, posteriors(200), MARKUP)[0]).text.count(MARKUP) >= places
+
+
+@pytest.mark.parametrize("html", [review_html, coding_html])
+def test_a_page_does_not_grow_with_the_collection(client, html):
+    small, large = (len(html(client, posteriors(rows))[0]) for rows in (1000, 100_000))
+    assert large < 1.05 * small
+
+
+def test_a_long_answer_is_cut(client):
+    scores, job = Scores(posteriors(1), ModelCard(labels=("a", "b"))), InspectionJob()
+    result = client.rank_inspection(scores, job)
+    assert len(coding_page("", result, job, scores.card, ["1"], ["long " * 10**5], {})) < 30_000
+
+
+def test_sample_evidence_stands_apart_from_any_model(client):
+    strata = np.repeat([0, 2], [100, 900])
+    rows = client.draw_sample(SampleDesign(strata, sizes=(100, 0, 300), seed=7)).rows
+    responsive = (strata[rows] == 0).astype(np.int8)
+    responsive[np.flatnonzero(strata[rows] == 2)[:6]] = 1
+    evidence = client.evaluate_sample(SampleReview(strata, rows, responsive, confidence=0.9))
+    text = Page(sample_page("plan.csv", evidence, 7)).text
+    assert f"2.0% {evidence.elusion.lower:.1%} to {evidence.elusion.upper:.1%}" in text
+    assert "is privileged This sample cannot show it." in text
+    assert "90% interval" in text and "seed 7" in text and "900 300" in text
+    assert "Evidence from a random sample" in text and "model's estimates" not in text
+
+
+def test_an_audit_does_not_call_an_unseen_code_perfect(client):
+    codes = np.array([[True, False]] * 20)
+    review = SampleReview(
+        np.zeros(50, int), np.arange(20), assigned_codes=codes, correct_codes=codes
+    )
+    text = Page(sample_page("", client.evaluate_sample(review), 0, [MARKUP, "unseen"])).text
+    assert f"{MARKUP} 100.0%" in text and "unseen Not met in the sample." in text
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (0, 0), (0.931, 1), (-0.2, 1), (0, 7.3e9)])
+def test_an_axis_holds_its_range(low, high):
+    axis = Axis.over("", low, high, str)
+    assert axis.ticks[0] <= low <= high <= axis.end and 3 <= len(axis.ticks) <= 8
+
+
+def test_figures_are_not_rounded_into_another_meaning():
+    assert [percent(share) for share in (0, 1e-5, 0.99999, 1)] == [
+        *("0.0%", "<0.1%", ">99.9%", "100.0%")
+    ]
+    assert [amount(cost) for cost in (0.03, 99.96, 1234.5)] == ["0.03", "100", "1,234"]
+    assert difference(3271.6, 1515.4) == 3272 - 1515
+    assert (count(1, "review"), count(1200, "review")) == ("1 review", "1,200 reviews")
