@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from reviewrank_cli.arguments import Classifier
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.jobs.requests import Classifier
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]

@@ -1,6 +1,26 @@
-"""How figures are written, in the terminal and on pages."""
+"""How figures and decisions are written, in the terminal and on pages."""
 
 from collections.abc import Sequence
+
+MEANINGS = {
+    "produce": "responsive and not privileged",
+    "log": "responsive but privileged: held back, and listed on the privilege log",
+    "withhold": "not responsive (this is not a claim of privilege)",
+    "pending": "waiting for a review",
+}
+REVIEW_MEASURES = {
+    "recall": "of responsive documents were produced or logged",
+    "precision": "of what was produced or logged is responsive",
+    "elusion": "of what was withheld as not responsive is responsive",
+    "richness": "of the collection is responsive",
+    "leaked_privilege": "of what was produced is privileged",
+}
+CODING_MEASURES = {
+    "f1": "micro F1, over all codes",
+    "precision": "of assigned codes are right",
+    "recall": "of right codes were assigned",
+    "exact_match": "of answers have every code right",
+}
 
 
 def amount(value: float) -> str:

@@ -31,7 +31,7 @@ def command(manifest: Path, out: Path | None, retrain: bool, more: tuple[str, ..
       reviewrank rerun plan.csv.manifest.json
     """
     from reviewrank_cli.files.errors import FileProblem
-    from reviewrank_cli.manifest import file_sha256, read_record, record_path
+    from reviewrank_cli.manifest.record import file_sha256, read_record, record_path
 
     then, folder = read_record(manifest), manifest.parent
     if then.command not in COMMANDS:

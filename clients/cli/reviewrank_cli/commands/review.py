@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from reviewrank_cli.arguments import Classifier, Policy, ReviewFiles
 from reviewrank_cli.connection import Server, connection_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.jobs.requests import Classifier, Policy, ReviewFiles
 from reviewrank_cli.options import (
     INPUT,
     OUTPUT,

@@ -11,8 +11,7 @@ from reviewrank.values.arrays import Floats
 from reviewrank.values.review import DECISIONS, LOG, PRODUCE, REVIEWS, WITHHOLD
 from reviewrank_cli.demo.matter import Document
 from reviewrank_cli.demo.survey import FRAME, Answer
-from reviewrank_cli.jobs.summaries import MEANINGS
-from reviewrank_cli.wording import amount, percent, text_table
+from reviewrank_cli.wording import MEANINGS, amount, percent, text_table
 
 _SHOWN = 5
 

@@ -11,6 +11,7 @@ from reviewrank import InspectionJob, PriorOptions, Scores
 from reviewrank.values.arrays import NO, YES
 from reviewrank.values.inspection import ANSWER_STATUSES
 from reviewrank.values.models import REVIEW_LABELS
+from reviewrank_cli.arguments import Classifier, CodingFiles, Study
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import listed
@@ -23,15 +24,11 @@ from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.writers import write_table
+from reviewrank_cli.jobs.coding_summary import coding_summary
 from reviewrank_cli.jobs.coding_tables import CodingTables
-from reviewrank_cli.jobs.requests import Classifier, CodingFiles, Study
+from reviewrank_cli.jobs.safeguards import checked_outputs, warn_of_dropped_answers
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train
-from reviewrank_cli.jobs.summaries import coding_summary
-from reviewrank_cli.manifest import (
-    checked_outputs,
-    warn_of_dropped_answers,
-    write_record,
-)
+from reviewrank_cli.manifest.recording import write_record
 from reviewrank_cli.progress import note
 
 

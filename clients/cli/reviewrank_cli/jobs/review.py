@@ -9,6 +9,7 @@ import numpy as np
 from reviewrank import Budget, PriorOptions, Reviewer, ReviewJob, Rules, Scores
 from reviewrank.values.arrays import UNKNOWN, YES, Integers
 from reviewrank.values.models import REVIEW_LABELS
+from reviewrank_cli.arguments import Classifier, Policy, ReviewFiles
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
 from reviewrank_cli.files.inputs.costs import costs_named
@@ -21,14 +22,10 @@ from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.jobs import review_tables
-from reviewrank_cli.jobs.requests import Classifier, Policy, ReviewFiles
+from reviewrank_cli.jobs.review_summary import review_summary
+from reviewrank_cli.jobs.safeguards import checked_outputs, warn_of_dropped_answers
 from reviewrank_cli.jobs.scoring import Labels, given_model, score, train
-from reviewrank_cli.jobs.summaries import review_summary
-from reviewrank_cli.manifest import (
-    checked_outputs,
-    warn_of_dropped_answers,
-    write_record,
-)
+from reviewrank_cli.manifest.recording import write_record
 from reviewrank_cli.progress import note
 
 

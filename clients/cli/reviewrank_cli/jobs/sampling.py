@@ -24,20 +24,7 @@ from reviewrank_cli.files.writing.cells import Cells
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.progress import note
-
-REVIEW_MEASURES = {
-    "recall": "of responsive documents were produced or logged",
-    "precision": "of what was produced or logged is responsive",
-    "elusion": "of what was withheld as not responsive is responsive",
-    "richness": "of the collection is responsive",
-    "leaked_privilege": "of what was produced is privileged",
-}
-CODING_MEASURES = {
-    "f1": "micro F1, over all codes",
-    "precision": "of assigned codes are right",
-    "recall": "of right codes were assigned",
-    "exact_match": "of answers have every code right",
-}
+from reviewrank_cli.wording import CODING_MEASURES, REVIEW_MEASURES
 
 
 def _column(table: Table, name: str) -> int | None:

@@ -12,10 +12,10 @@ from reviewrank import Client, ModelCard, Scores, TrainedModel, inputs
 from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.documents import Documents
 from reviewrank.values.models import Task
+from reviewrank_cli.arguments import Classifier
 from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
-from reviewrank_cli.jobs.requests import Classifier
 
 
 @dataclass(frozen=True, eq=False)

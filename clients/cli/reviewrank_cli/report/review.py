@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from reviewrank import Costs, ModelCard, PlannedReview, ReviewJob, ReviewPlan
 from reviewrank.values.review import REASONS, REVIEWS
-from reviewrank_cli.jobs.summaries import MEANINGS
 from reviewrank_cli.report.charts import Axis, Chart, Line, Mark
 from reviewrank_cli.report.page import LISTED, Part, page, part
-from reviewrank_cli.wording import amount, difference
+from reviewrank_cli.wording import MEANINGS, amount, difference
 
 
 def review_page(

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from reviewrank import SampleEvidence
 from reviewrank.values.review import DECISIONS
-from reviewrank_cli.jobs.sampling import CODING_MEASURES, REVIEW_MEASURES
-from reviewrank_cli.jobs.summaries import MEANINGS
 from reviewrank_cli.report.page import Part, page, part
+from reviewrank_cli.wording import CODING_MEASURES, MEANINGS, REVIEW_MEASURES
 
 
 def sample_page(title: str, evidence: SampleEvidence, seed: int, codes: Sequence[str] = ()) -> str:

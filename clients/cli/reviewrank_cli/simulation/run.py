@@ -23,8 +23,8 @@ from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.progress import note, progress
 from reviewrank_cli.report.page import Part, page
-from reviewrank_cli.report.simulation import costs_part, error_reduction_part
 from reviewrank_cli.simulation.coding import PublishedCoder, default_curve
+from reviewrank_cli.simulation.report import costs_part, error_reduction_part
 from reviewrank_cli.simulation.review import default_outcome, published_outcomes, published_scores
 from reviewrank_cli.simulation.setup import Setup
 from reviewrank_cli.simulation.tables import Comparison, coding_comparison, review_comparison

@@ -1,0 +1,49 @@
+"""Keeps a run from writing over, or leaving out, work that people have done."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from reviewrank_cli.arguments import Classifier
+from reviewrank_cli.files.errors import FileProblem, listed
+from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import check_table_path
+from reviewrank_cli.manifest.record import file_sha256, model_path, read_record, record_path
+from reviewrank_cli.manifest.recording import input_paths
+from reviewrank_cli.progress import note
+
+
+def checked_outputs(
+    classifier: Classifier,
+    out: Path,
+    report: Path | None,
+    tables: Sequence[Path | None],
+    lists_to_fill_in: Sequence[Path | None],
+) -> Outputs:
+    """Refuses, before the work is done, any place where a result or its record cannot go."""
+    outputs = Outputs(input_paths())
+    kept_model = model_path(out) if classifier.examples else None
+    outputs.check(out, *tables, *lists_to_fill_in, report, record_path(out), kept_model)
+    for path in (out, *tables, *lists_to_fill_in):
+        check_table_path(path)
+    for path in lists_to_fill_in:
+        refuse_to_lose_work(path)
+    return outputs
+
+
+def warn_of_dropped_answers(out: Path, reviewed: Sequence[Path]) -> None:
+    """Nothing is remembered between runs, so a file that is left out takes its answers with it."""
+    try:
+        earlier = read_record(record_path(out))
+    except (OSError, FileProblem):
+        return
+    hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
+    if dropped := [
+        name
+        for name in earlier.options.get("reviewed", ())
+        if earlier.inputs.get(name) not in hashes and (out.parent / name).resolve() not in places
+    ]:
+        note(
+            f"Warning: the last run had {listed(dropped)} as --reviewed, and this one does not. "
+            "Answers that are only there no longer count."
+        )
