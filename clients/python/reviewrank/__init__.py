@@ -10,6 +10,7 @@ from reviewrank.values.models import ModelCard, ModelSource, Scores, TrainedMode
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank.values.review import Budget, Reviewer, ReviewJob, ReviewPlan, Rules
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
+from reviewrank.values.study import Grouping, Study, StudyJob
 from reviewrank.workflows.coding import Coding
 from reviewrank.workflows.review import Batch, Review
 
@@ -21,6 +22,7 @@ __all__ = [
     "CodeFrame",
     "Coding",
     "Costs",
+    "Grouping",
     "Inspection",
     "InspectionJob",
     "Manifest",
@@ -42,6 +44,8 @@ __all__ = [
     "SampleEvidence",
     "SampleReview",
     "Scores",
+    "Study",
+    "StudyJob",
     "Tls",
     "TrainedModel",
 ]

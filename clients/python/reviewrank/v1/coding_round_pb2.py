@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n reviewrank/v1/coding_round.proto\x12\rreviewrank.v1\";\n\x04\x43ode\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08synonyms\x18\x03 \x03(\t\"W\n\x0b\x43odingBrief\x12\"\n\x05\x63odes\x18\x01 \x03(\x0b\x32\x13.reviewrank.v1.Code\x12\x16\n\texclusive\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\x0c\n\n_exclusiveBR\n\x10io.reviewrank.v1B\x10\x43odingRoundProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n reviewrank/v1/coding_round.proto\x12\rreviewrank.v1\"M\n\x04\x43ode\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08synonyms\x18\x03 \x03(\t\x12\x10\n\x08\x66ormerly\x18\x08 \x03(\t\"W\n\x0b\x43odingBrief\x12\"\n\x05\x63odes\x18\x01 \x03(\x0b\x32\x13.reviewrank.v1.Code\x12\x16\n\texclusive\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\x0c\n\n_exclusiveBR\n\x10io.reviewrank.v1B\x10\x43odingRoundProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\020CodingRoundProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
   _globals['_CODE']._serialized_start=51
-  _globals['_CODE']._serialized_end=110
-  _globals['_CODINGBRIEF']._serialized_start=112
-  _globals['_CODINGBRIEF']._serialized_end=199
+  _globals['_CODE']._serialized_end=128
+  _globals['_CODINGBRIEF']._serialized_start=130
+  _globals['_CODINGBRIEF']._serialized_end=217
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from reviewrank.v1 import review_pb2 as _review_pb2
 from reviewrank.v1 import review_round_pb2 as _review_round_pb2
 from reviewrank.v1 import rounds_pb2 as _rounds_pb2
 from reviewrank.v1 import sampling_pb2 as _sampling_pb2
+from reviewrank.v1 import study_pb2 as _study_pb2
 from reviewrank.v1 import training_pb2 as _training_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -90,13 +91,14 @@ class ReviewRoundResponse(_message.Message):
     def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., plan: _Optional[_Union[_review_pb2.ReviewPlan, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., batch_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., proof: _Optional[_Union[_review_round_pb2.RecallProof, _Mapping]] = ...) -> None: ...
 
 class CodingRoundRequest(_message.Message):
-    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "collection", "packed")
+    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "study", "collection", "packed")
     JUDGMENTS_FIELD_NUMBER: _ClassVar[int]
     BRIEF_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     PRIORS_FIELD_NUMBER: _ClassVar[int]
     OPINIONS_FIELD_NUMBER: _ClassVar[int]
+    STUDY_FIELD_NUMBER: _ClassVar[int]
     COLLECTION_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
     judgments: _rounds_pb2.Judgments
@@ -105,12 +107,13 @@ class CodingRoundRequest(_message.Message):
     options: _rounds_pb2.RoundOptions
     priors: _priors_pb2.PriorOptions
     opinions: _rounds_pb2.Opinions
+    study: _study_pb2.StudyJob
     collection: _rounds_pb2.RoundCollection
     packed: bool
-    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_coding_round_pb2.CodingBrief, _Mapping]] = ..., job: _Optional[_Union[_inspection_pb2.InspectionJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
+    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_coding_round_pb2.CodingBrief, _Mapping]] = ..., job: _Optional[_Union[_inspection_pb2.InspectionJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., study: _Optional[_Union[_study_pb2.StudyJob, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
 
 class CodingRoundResponse(_message.Message):
-    __slots__ = ("collection_key", "priors", "inspection", "scores", "manifest", "model", "overturns", "conflicts", "ranking_selections")
+    __slots__ = ("collection_key", "priors", "inspection", "scores", "manifest", "model", "overturns", "conflicts", "ranking_selections", "study")
     COLLECTION_KEY_FIELD_NUMBER: _ClassVar[int]
     PRIORS_FIELD_NUMBER: _ClassVar[int]
     INSPECTION_FIELD_NUMBER: _ClassVar[int]
@@ -120,6 +123,7 @@ class CodingRoundResponse(_message.Message):
     OVERTURNS_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     RANKING_SELECTIONS_FIELD_NUMBER: _ClassVar[int]
+    STUDY_FIELD_NUMBER: _ClassVar[int]
     collection_key: str
     priors: _priors_pb2.Priors
     inspection: _inspection_pb2.Inspection
@@ -129,7 +133,8 @@ class CodingRoundResponse(_message.Message):
     overturns: _rounds_pb2.Disagreements
     conflicts: _rounds_pb2.Disagreements
     ranking_selections: _arrays_pb2.Integers
-    def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.Inspection, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., ranking_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ...) -> None: ...
+    study: _study_pb2.Study
+    def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., inspection: _Optional[_Union[_inspection_pb2.Inspection, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., ranking_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., study: _Optional[_Union[_study_pb2.Study, _Mapping]] = ...) -> None: ...
 
 class AnalyzeRequest(_message.Message):
     __slots__ = ("collection", "priors", "review", "inspection", "packed")

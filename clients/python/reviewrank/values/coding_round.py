@@ -15,6 +15,7 @@ from reviewrank.values.rounds import (
     RoundOptions,
     no_rows,
 )
+from reviewrank.values.study import Study, StudyJob
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Code:
     # Its label and what it covers. With the synonyms, it leads coding until judgments say more.
     description: str = ""
     synonyms: tuple[str, ...] = ()
+    # Earlier codes whose judgments count for this one: a rename, a merge or a part of a split.
+    formerly: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,7 @@ class CodingRoundRequest:
     options: RoundOptions = RoundOptions()
     priors: PriorOptions = PriorOptions()
     opinions: Opinions | None = None
+    study: StudyJob = StudyJob()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,3 +61,4 @@ class CodingRound(RankedInspection):
     conflicts: Disagreements = Disagreements()
     # For each place in the ranking, a position in SELECTIONS.
     ranking_selections: Integers = no_rows()
+    study: Study = Study()
