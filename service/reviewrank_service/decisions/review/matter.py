@@ -8,8 +8,8 @@ import numpy as np
 from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.models import BLANK, UNIQUE, Scores
 from reviewrank.values.review import ReviewJob
+from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.review import policy
-from reviewrank_service.decisions.review.groups import Groups
 from reviewrank_service.decisions.review.policy import Outcome, Terms
 from reviewrank_service.parallel import map_blocks, stop_if_abandoned
 

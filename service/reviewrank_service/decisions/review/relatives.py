@@ -18,8 +18,8 @@ from reviewrank.values.review import (
     RESPONSIVE,
     WITHHOLD,
 )
+from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.review import policy
-from reviewrank_service.decisions.review.groups import Groups
 from reviewrank_service.decisions.review.matter import Matter, Verdicts, decide_each
 from reviewrank_service.decisions.review.policy import Outcome, Terms
 

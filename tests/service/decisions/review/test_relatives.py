@@ -15,7 +15,7 @@ from reviewrank.values.review import (
     RESPONSIVE,
     WITHHOLD,
 )
-from reviewrank_service.decisions.review.groups import Groups
+from reviewrank_service.decisions.groups import Groups
 from tests.service.decisions.review.helpers import finish, plan
 
 RESPONSIVE_FOR_SURE, IN_DOUBT, NOT_RESPONSIVE = (0.999, 0.0), (0.5, 0.001), (0.001, 0.0)
