@@ -19,7 +19,7 @@ class Record:
     version: str
     command: str
     options: dict[str, Any]
-    # SHA-256 by path: of the files that were read, and of those that were written.
+    # SHA-256 by path: of the files that were read, and of those written, the result first.
     inputs: dict[str, str]
     outputs: dict[str, str]
     # The model that was trained for this result, if one was.
@@ -49,6 +49,26 @@ def read_record(path: Path) -> Record:
         written = json.loads(path.read_bytes())
         if written["format"] != FORMAT_VERSION:
             raise FileProblem(path, f"this release reads manifests of format {FORMAT_VERSION}")
-        return Record(**written)
-    except (ValueError, TypeError, KeyError) as error:
+        record = Record(**written)
+        if not _is_well_formed(record):
+            raise TypeError
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise FileProblem(path, "it is not a manifest that reviewrank wrote") from error
+    return record
+
+
+def _is_well_formed(record: Record) -> bool:
+    return (
+        all(isinstance(part, dict) for part in (record.options, record.inputs, record.outputs))
+        and all(map(_is_option, record.options.values()))
+        and isinstance(record.command, str)
+        and bool(record.outputs)
+        and record.trained_model in (None, *record.outputs)
+        and "\0" not in "".join([*record.inputs, *record.outputs])
+    )
+
+
+def _is_option(value: object, depth: int = 2) -> bool:
+    if isinstance(value, list):
+        return depth > 0 and all(_is_option(one, depth - 1) for one in value)
+    return not isinstance(value, dict) and "\0" not in str(value)

@@ -28,6 +28,14 @@ from reviewrank_cli.options import OUTPUT
 _UNRECORDED = {field.name for field in fields(Server)} - {"encoder"} | {"trained_model"}
 
 
+def recorded_parameters(command: click.Command) -> dict[str, click.Parameter]:
+    return {
+        parameter.name: parameter
+        for parameter in command.params
+        if parameter.name and parameter.name not in _UNRECORDED and parameter.type is not OUTPUT
+    }
+
+
 def input_paths() -> list[Path]:
     """Every path that the running command was given to read."""
     context = click.get_current_context()
@@ -70,9 +78,7 @@ def write_record(
         version=version("reviewrank"),
         command=context.command.name or "",
         options={
-            p.name: portable(context.params[p.name])
-            for p in context.command.params
-            if p.name and p.name not in _UNRECORDED and p.type is not OUTPUT
+            name: portable(context.params[name]) for name in recorded_parameters(context.command)
         },
         inputs={
             portable(path): file_sha256(path)

@@ -1,4 +1,7 @@
 import csv
+import signal
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -106,3 +109,47 @@ def test_a_private_file_stays_private(tmp_path):
     path = saved(tmp_path, "a.csv", "earlier")
     path.chmod(0o600)
     assert written(path, {"id": ["1"]}).stat().st_mode & 0o777 == 0o600
+
+
+def test_a_new_file_is_private_only_while_it_is_written(tmp_path):
+    with Outputs() as outputs:
+        write_table(outputs, tmp_path / "a.xlsx", {"id": ["1"]})
+        assert {path.stat().st_mode & 0o077 for path in tmp_path.rglob("*")} == {0}
+    usual = saved(tmp_path, "usual", "").stat().st_mode
+    assert (tmp_path / "a.xlsx").stat().st_mode == usual
+
+
+WRITER = """
+import os, resource, sys
+from pathlib import Path
+from reviewrank_cli.files.writing.output import Outputs
+from reviewrank_cli.files.writing.writers import write_table
+with Outputs() as outputs:
+    write_table(outputs, Path("a.csv"), dict(text=["secret"]))
+    {}
+"""
+
+
+def write_and(folder, then):
+    command = [sys.executable, "-B", "-c", WRITER.format(then)]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_text_behind(tmp_path, number):
+    # Under nohup, a child would inherit that SIGHUP is ignored.
+    before = signal.signal(number, signal.SIG_DFL)
+    ended = write_and(tmp_path, f"os.kill(os.getpid(), {number:d})")
+    signal.signal(number, before)
+    assert (ended.returncode, list(tmp_path.iterdir())) == (128 + number, [])
+
+
+@pytest.mark.parametrize("name", ["b.csv", "b.xlsx"])
+def test_a_failed_write_names_its_file(tmp_path, name):
+    ended = write_and(
+        tmp_path,
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)); "
+        f"write_table(outputs, Path('{name}'), dict(text=['long' * 500]))",
+    )
+    assert f"{name}: it cannot be written (File too large)" in ended.stderr
+    assert not list(tmp_path.iterdir())

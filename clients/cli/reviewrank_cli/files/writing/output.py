@@ -1,13 +1,19 @@
 """Writes a command's files whole or not at all, and never over what it read."""
 
 import os
-import secrets
-import shutil
+import signal
+import sys
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import current_thread, main_thread
 from typing import Self
 
 from reviewrank_cli.files.errors import FileProblem
+
+_SUFFIX = ".partial"
+_ENDING_SIGNALS = [known for known in signal.Signals if known.name in ("SIGTERM", "SIGHUP")]
 
 
 class Outputs:
@@ -16,6 +22,9 @@ class Outputs:
     def __init__(self, inputs: Iterable[Path | None] = ()) -> None:
         self._inputs = [path for path in inputs if path is not None]
         self.staged: dict[Path, Path] = {}
+        self._modes: dict[Path, int] = {}
+        self._current: Path | None = None
+        self._undo = ExitStack()
 
     def check(self, *paths: Path | None) -> None:
         """Refuses a path now, rather than after the work is done."""
@@ -38,27 +47,43 @@ class Outputs:
             places.append(place)
 
     def stage(self, path: Path) -> Path:
-        """The file to write in place of `path`."""
+        """The file to write in place of `path`. Only its owner can read it until it is moved."""
         self.check(path)
-        place = path.resolve()
-        staged = place.with_name(f".{secrets.token_hex(6)}.partial")
-        try:
-            staged.touch(exist_ok=False)
-        except OSError as error:
-            raise FileProblem(path, f"it cannot be written ({error.strerror})") from error
-        self.staged[path] = staged
-        if place.exists():
-            shutil.copymode(place, staged)  # A file that was kept private stays so.
+        self._current, place = path, path.resolve()
+        folder = TemporaryDirectory(_SUFFIX, ".", place.parent)
+        staged = self.staged[path] = Path(self._undo.enter_context(folder), "staged")
+        staged.touch()
+        # A file that was kept private stays so.
+        self._modes[path] = (place if place.exists() else staged).stat().st_mode
+        staged.chmod(0o600)
         return staged
 
     def __enter__(self) -> Self:
+        # By default these end the process at once, and would leave the staged text behind.
+        for number in _ENDING_SIGNALS if current_thread() is main_thread() else ():
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
+                self._undo.callback(signal.signal, number, signal.SIG_DFL)
         return self
 
-    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        try:
-            if error is None:
-                for path, staged in self.staged.items():
-                    staged.replace(path.resolve())
-        finally:
-            for staged in self.staged.values():
-                staged.unlink(missing_ok=True)
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        with self._undo:
+            try:
+                if error is None:
+                    self._move()
+            except OSError as failure:
+                error = failure
+            # A full disk names no file, and other failures name the staged one.
+            if (
+                isinstance(error, OSError)
+                and _SUFFIX in str(error.filename or _SUFFIX)
+                and self._current is not None
+            ):
+                cause = f"it cannot be written ({error.strerror or error})"
+                raise FileProblem(self._current, cause) from error
+
+    def _move(self) -> None:
+        for path, staged in self.staged.items():
+            self._current = path
+            staged.chmod(self._modes[path])
+            staged.replace(path.resolve())
