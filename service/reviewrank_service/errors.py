@@ -24,3 +24,15 @@ class NotFound(RequestError):
 
 class Unsupported(RequestError):
     """The request needs what this server does not offer, such as an encoder or a model version."""
+
+
+class CollectionNotFound(NotFound):
+    """The cache does not hold the collection that a round names."""
+
+    reason = "COLLECTION_NOT_FOUND"
+
+
+class CollectionTooLarge(LimitExceeded):
+    """The server cannot hold a round's collection, which must be repeated in the stream."""
+
+    reason = "COLLECTION_TOO_LARGE"

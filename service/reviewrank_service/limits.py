@@ -16,6 +16,8 @@ class Limits:
 
     max_message_bytes: int = _limit(64 << 20, "bytes in one message")
     max_request_bytes: int = _limit(2 << 30, "bytes that one call makes the server hold")
+    max_collection_bytes: int = _limit(1 << 30, "bytes of documents that a round holds")
+    max_cache_bytes: int = _limit(2 << 30, "bytes of collections kept for later rounds")
     max_rows: int = _limit(20_000_000, "documents in one call")
     max_labels: int = _limit(2_000, "labels")
     max_cells: int = _limit(250_000_000, "documents times labels in one call")

@@ -1,6 +1,6 @@
 """The client: one method for each call of the service, and the two workflows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from typing import Any, Literal, Self
@@ -10,18 +10,23 @@ from numpy.typing import ArrayLike
 
 from reviewrank import codec, inputs
 from reviewrank.inputs import DocumentsLike
+from reviewrank.rounds import send_round
 from reviewrank.scorer import Scorer
 from reviewrank.scoring import ModelLike, model_source, score_chunks
 from reviewrank.transport import Tls, Transport
 from reviewrank.values.analysis import Analysis, PlannedReview, RankedInspection
+from reviewrank.values.coding_round import CodingRound, CodingRoundRequest
 from reviewrank.values.costs import Costs
 from reviewrank.values.inspection import Average, InspectionJob
-from reviewrank.values.models import ModelList, Scores, Task, TrainedModel
+from reviewrank.values.models import REVIEW_LABELS, ModelList, Scores, Task, TrainedModel
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank.values.review import ReviewJob
+from reviewrank.values.review_round import ReviewBrief, ReviewRound, ReviewRoundRequest
+from reviewrank.values.rounds import Fields, Judgments, RoundCollection, RoundOptions
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
+from reviewrank.workflows.carrying import opinion_table, with_later
 from reviewrank.workflows.coding import Coding
-from reviewrank.workflows.review import Review
+from reviewrank.workflows.review import Review, label_table
 
 
 class Client:
@@ -55,24 +60,54 @@ class Client:
 
     def start_review(
         self,
-        examples: DocumentsLike,
-        responsive: ArrayLike,
-        privileged: ArrayLike,
-        documents: DocumentsLike,
+        examples: DocumentsLike | None = None,
+        responsive: ArrayLike | None = None,
+        privileged: ArrayLike | None = None,
+        documents: DocumentsLike | None = None,
         *,
         costs: Costs | None = None,
         learn: bool = True,
         job: ReviewJob | None = None,
+        request: str = "",
+        privilege: bool = True,
+        prove_recall: float | None = None,
+        opinions: Mapping[str, ArrayLike] | None = None,
+        fields: Fields | None = None,
+        judgments: Judgments | None = None,
+        model: ModelLike | None = None,
+        seed: int = 0,
         priors: PriorOptions | None = None,
         training: Literal["best", "paper"] = "best",
     ) -> Review:
-        """Review `documents`, given a random sample of labelled `examples`.
+        """Review `documents`, starting from whatever there is: all else is optional.
 
-        With `learn`, the model is retrained on what has been reviewed. `job` holds everything
-        else: the method, families, a budget, rules.
+        `examples` are labelled documents from outside the collection, however they were chosen.
+        `job` holds the method, families, a budget, rules, and labels that are known already.
+        An opinion has a value from 0 to 1 for each document, or one for each question; NaN: none.
+        `judgments` resumes an earlier review of the same documents and examples.
         """
-        job = replace(_with_costs(job, costs) or ReviewJob(), learning=learn)
-        return Review(self, examples, responsive, privileged, documents, job, priors, training)
+        if documents is None:
+            raise inputs.invalid("documents", "they are required")
+        documents, job = inputs.indexable(documents), _with_costs(job, costs) or ReviewJob()
+        examples = None if examples is None else inputs.indexable(examples, "examples")
+        size, outside = inputs.count(documents), 0 if examples is None else inputs.count(examples)
+        if judgments is None:
+            labels = label_table(outside, responsive=responsive, privileged=privileged)
+            judgments = with_later(Judgments(), np.arange(size, size + outside), labels)
+        if job.responsive is not None or job.privileged is not None:
+            labels = label_table(size, responsive=job.responsive, privileged=job.privileged)
+            judgments = with_later(judgments, np.arange(size), labels)
+        source = None if model is None else model_source(model)
+        first = ReviewRoundRequest(
+            collection=RoundCollection(documents, examples, fields or Fields(), source),
+            judgments=judgments,
+            brief=ReviewBrief(request=request, privilege=privilege, prove_recall=prove_recall),
+            job=replace(job, responsive=None, privileged=None),
+            options=RoundOptions(learn=learn, training=training, seed=seed),
+            priors=priors or PriorOptions(),
+            opinions=opinion_table(opinions, size, REVIEW_LABELS),
+        )
+        return Review(self, first)
 
     def start_coding(
         self,
@@ -96,6 +131,14 @@ class Client:
         job = job or InspectionJob()
         job = replace(job, average=average or job.average)
         return Coding(self, examples, codes, answers, names, encoder, learn, job, priors, training)
+
+    def review_round(self, request: ReviewRoundRequest) -> ReviewRound:
+        """Learn from the judgments, and give the next batch with the plan."""
+        return codec.build(ReviewRound, send_round(self._transport, "ReviewRound", request))
+
+    def coding_round(self, request: CodingRoundRequest) -> CodingRound:
+        """Learn from the judgments, and give the ranking with the codes."""
+        return codec.build(CodingRound, send_round(self._transport, "CodingRound", request))
 
     def train(
         self,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin, 
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
-from reviewrank.packing import ARRAY_MESSAGES, MalformedField, joined, pack, unpack
+from reviewrank.packing import ARRAY_MESSAGES, MalformedField, joined, pack, strings_of, unpack
 from reviewrank.values.documents import Strings, spans
 
 Value = TypeVar("Value")
@@ -139,6 +139,8 @@ def _fill(
         item = items.get(name)
         if item is None:
             continue
+        if shape == _COLUMN and isinstance(item, list | tuple) and item and type(item[0]) is str:
+            item = strings_of(prefix + name, item)
         if deferred is not None and shape <= _MESSAGE and _is_long(item, shape):
             deferred.append((prefix + name, item))
         elif shape == _SCALAR or isinstance(item, bytes):

@@ -9,12 +9,15 @@ STATUS_DETAILS_KEY = "grpc-status-details-bin"
 
 
 class ReviewRankError(Exception):
-    """`code` is the gRPC status, and `field` the part of the request at fault, if one is."""
+    """`code` is the gRPC status, `reason` the cause, and `field` the part that is at fault."""
 
-    def __init__(self, code: grpc.StatusCode, message: str, field: str = "") -> None:
+    def __init__(
+        self, code: grpc.StatusCode, message: str, field: str = "", reason: str = ""
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.field = field
+        self.reason = reason
 
     @classmethod
     def from_rpc(cls, error: Any, target: str) -> "ReviewRankError":
@@ -22,7 +25,10 @@ class ReviewRankError(Exception):
         details = dict(error.trailing_metadata() or ()).get(STATUS_DETAILS_KEY)
         if details is None:
             return cls(code, f"{code.name} from {target}: {message}")
-        bad_request = error_details_pb2.BadRequest()
+        bad_request, info = error_details_pb2.BadRequest(), error_details_pb2.ErrorInfo()
         for detail in status_pb2.Status.FromString(details).details:
             detail.Unpack(bad_request)
-        return cls(code, message, next((v.field for v in bad_request.field_violations), ""))
+            detail.Unpack(info)
+        return cls(
+            code, message, next((v.field for v in bad_request.field_violations), ""), info.reason
+        )

@@ -37,7 +37,8 @@ class MalformedField(ValueError):
 def pack(field: str, column: Any, message: Any, packed: bool = True) -> None:
     """Write an array, or Strings, into an array message."""
     message.SetInParent()
-    if isinstance(column, Strings):
+    if message.DESCRIPTOR.name == "Strings":
+        column = column if isinstance(column, Strings) else strings_of(field, column)
         message.utf8 = column.utf8
         pack(field, column.lengths, message.lengths)
         return
@@ -114,6 +115,13 @@ def check_lengths(field: str, lengths: NDArray[Any], total: int, of_what: str) -
         raise MalformedField(
             field, f"they add up to {claimed:,}, but there are {total:,} {of_what}"
         )
+
+
+def strings_of(field: str, texts: Any) -> Strings:
+    try:
+        return Strings.of(texts)
+    except TypeError:
+        raise MalformedField(field, "must hold a text for each row") from None
 
 
 def _packed_field(kind: str, dtype: np.dtype[Any]) -> str:

@@ -12,6 +12,7 @@ from reviewrank_service.cards import checked_card
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.features.documents import fingerprints
+from reviewrank_service.models.features.rows import in_form
 from reviewrank_service.models.learners.logistic import Logistic
 from reviewrank_service.models.learners.review.scorer import ReviewScorer
 from reviewrank_service.models.model import FIELD, Encoder, Model, Scorer, find_encoder
@@ -64,20 +65,8 @@ class ServedModel:
     def _posteriors(self, block: Documents) -> NDArray[np.float32]:
         # A linear model reads either form as it is, several times faster than it is converted.
         if not isinstance(self.scorer, Logistic | ReviewScorer):
-            block = _in_form(block, self.card.input)
+            block = in_form(block, self.card.input)
         return self.scorer.posteriors(block, self.encoder)
-
-
-def _in_form(documents: Documents, kind: str | None) -> Documents:
-    """Sparse and dense rows stand in for each other."""
-    if kind == "dense" and documents.sparse is not None:
-        return Documents(dense=documents.sparse.to_scipy().toarray())
-    if kind == "sparse" and (dense := documents.dense) is not None:
-        rows, columns = np.nonzero(dense)
-        lengths = np.count_nonzero(dense, axis=1)
-        sparse = SparseRows(dense.shape[1], lengths, columns.astype(np.int32), dense[rows, columns])
-        return Documents(sparse=sparse)
-    return documents
 
 
 def _trial_document(card: ModelCard) -> Documents:

@@ -18,6 +18,8 @@ Method = Callable[[Iterator[codec.Tree]], Iterator[dict[str, Any]]]
 
 def handlers(servicer: Servicer, gate: Gate) -> list[grpc.GenericRpcHandler]:
     methods: dict[str, Method] = {
+        "ReviewRound": servicer.review_round,
+        "CodingRound": servicer.coding_round,
         "Analyze": servicer.analyze,
         "Score": servicer.score,
         "EstimatePriors": servicer.estimate_priors,

@@ -1,10 +1,13 @@
 """The calls. Each takes a request's messages and gives the parts of its reply."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from reviewrank.codec import Tree
 from reviewrank.values.analysis import Jobs
+from reviewrank.values.coding_round import CodingRoundRequest
+from reviewrank.values.review_round import ReviewRoundRequest
 from reviewrank.values.sampling import SampleDesign, SampleReview
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.decisions import sampling
@@ -14,8 +17,12 @@ from reviewrank_service.limits import Limits
 from reviewrank_service.models.learners.training import train
 from reviewrank_service.models.storage.file import write_model
 from reviewrank_service.models.storage.registry import ModelRegistry
+from reviewrank_service.rounds.cache import CollectionCache
+from reviewrank_service.rounds.coding.round import coding_round
+from reviewrank_service.rounds.review.round import review_round
 from reviewrank_service.rpc.metrics import Metrics
 from reviewrank_service.rpc.requests import CollectionRequest, Request
+from reviewrank_service.rpc.rounds import RoundRequest
 
 Messages = Iterator[Tree]
 Replies = Iterator[dict[str, Any]]
@@ -24,6 +31,22 @@ Replies = Iterator[dict[str, Any]]
 class Servicer:
     def __init__(self, registry: ModelRegistry, limits: Limits, metrics: Metrics) -> None:
         self._registry, self._limits, self._metrics = registry, limits, metrics
+        self._cache = CollectionCache(limits.max_cache_bytes)
+
+    def review_round(self, messages: Messages) -> Replies:
+        request = RoundRequest(messages, self._registry, self._cache, self._limits)
+        result = review_round(request.value(ReviewRoundRequest), request.inputs)
+        self._metrics.documents.labels("ReviewRound").inc(request.inputs.collection.size)
+        self._metrics.observe_priors(result.priors)
+        self._metrics.observe_plan(result.plan)
+        yield vars(replace(result, collection_key=request.keep()))
+
+    def coding_round(self, messages: Messages) -> Replies:
+        request = RoundRequest(messages, self._registry, self._cache, self._limits)
+        result = coding_round(request.value(CodingRoundRequest), request.inputs)
+        self._metrics.documents.labels("CodingRound").inc(request.inputs.collection.size)
+        self._metrics.observe_priors(result.priors)
+        yield vars(replace(result, collection_key=request.keep()))
 
     def analyze(self, messages: Messages) -> Replies:
         yield vars(self._decide("Analyze", messages, plan=None, inspect=True))

@@ -28,12 +28,15 @@ class Refusal(Exception):
     code: Code
     message: str
     field: str = ""
+    reason: str = ""
 
     def details(self, request_id: str) -> bytes:
         """A google.rpc.Status with ErrorInfo and, if a field is at fault, BadRequest."""
         status = status_pb2.Status(code=self.code.value[0], message=self.message)
         info = error_details_pb2.ErrorInfo(
-            reason=self.code.name, domain="reviewrank", metadata={"request_id": request_id}
+            reason=self.reason or self.code.name,
+            domain="reviewrank",
+            metadata={"request_id": request_id},
         )
         status.details.add().Pack(info)
         if self.field:
@@ -48,7 +51,7 @@ def refusal_for(error: Exception, request_id: str) -> Refusal:
     for kind, code in _CODES.items():
         if isinstance(error, kind):
             message = str(error).encode(errors="replace")[:_MESSAGE_BYTES].decode(errors="ignore")
-            return Refusal(code, message, getattr(error, "field", ""))
+            return Refusal(code, message, getattr(error, "field", ""), getattr(error, "reason", ""))
     if isinstance(error, DecodeError):
         return Refusal(Code.INVALID_ARGUMENT, "the request is not a valid message for this call")
     if isinstance(error, Abandoned | grpc.RpcError):

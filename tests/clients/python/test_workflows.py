@@ -88,11 +88,6 @@ def test_what_a_budget_cannot_pay_for_ends_as_pending(client):
     assert review.classes() == ["pending", "withhold"]
 
 
-def test_examples_with_nothing_responsive_bring_a_warning(client):
-    with pytest.warns(UserWarning, match="no example is responsive"):
-        client.start_review(["a", "b"], [False, False], [None, None], ["c"])
-
-
 def test_one_answer_with_two_codes_leaves_the_question_single_code(client):
     examples, labels = collection("text", 150)
     single = np.eye(3, dtype=bool)[labels.sum(axis=1)]
@@ -126,7 +121,7 @@ def test_a_frame_of_mixed_types_is_dense_rows(client):
     [
         ({"examples": ["a", 1.5]}, "examples: row 1 is a float"),
         ({"documents": []}, "documents: there are none"),
-        ({"costs": "cs1"}, "review.costs: must be a Costs, not a str"),
+        ({"costs": "cs1"}, "job.costs: must be a Costs, not a str"),
     ],
 )
 def test_a_wrong_argument_is_named(client, change, message):
