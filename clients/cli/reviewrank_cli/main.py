@@ -2,7 +2,11 @@
 
 import atexit
 import gc
+import signal
+import sys
+from functools import partial
 from importlib import import_module
+from threading import current_thread, main_thread
 from typing import Any
 
 import click
@@ -85,3 +89,10 @@ def main() -> None:
     """
     # Python's search for garbage at exit would be a tenth of a small run.
     atexit.register(gc.freeze)
+    # By default these end the process at once, which would leave staged text behind.
+    for number in signal.Signals if current_thread() is main_thread() else ():
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+            click.get_current_context().call_on_close(
+                partial(signal.signal, number, signal.SIG_DFL)
+            )

@@ -120,13 +120,17 @@ def test_a_new_file_is_private_only_while_it_is_written(tmp_path):
 
 
 WRITER = """
-import os, resource, sys
+import click, os, resource
 from pathlib import Path
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table
-with Outputs() as outputs:
-    write_table(outputs, Path("a.csv"), dict(text=["secret"]))
-    {}
+from reviewrank_cli.main import main
+def write():
+    with Outputs() as outputs:
+        write_table(outputs, Path("a.csv"), dict(text=["secret"]))
+        {}
+main.get_command = lambda *_: click.command(write)
+main(["write"])
 """
 
 

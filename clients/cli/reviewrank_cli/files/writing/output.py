@@ -1,19 +1,15 @@
 """Writes a command's files whole or not at all, and never over what it read."""
 
 import os
-import signal
-import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import current_thread, main_thread
 from typing import Self
 
 from reviewrank_cli.files.errors import FileProblem
 
 _SUFFIX = ".partial"
-_ENDING_SIGNALS = [known for known in signal.Signals if known.name in ("SIGTERM", "SIGHUP")]
 
 
 class Outputs:
@@ -24,7 +20,7 @@ class Outputs:
         self.staged: dict[Path, Path] = {}
         self._modes: dict[Path, int] = {}
         self._current: Path | None = None
-        self._undo = ExitStack()
+        self._folders = ExitStack()
 
     def check(self, *paths: Path | None) -> None:
         """Refuses a path now, rather than after the work is done."""
@@ -51,7 +47,7 @@ class Outputs:
         self.check(path)
         self._current, place = path, path.resolve()
         folder = TemporaryDirectory(_SUFFIX, ".", place.parent)
-        staged = self.staged[path] = Path(self._undo.enter_context(folder), "staged")
+        staged = self.staged[path] = Path(self._folders.enter_context(folder), "staged")
         staged.touch()
         # A file that was kept private stays so.
         self._modes[path] = (place if place.exists() else staged).stat().st_mode
@@ -59,15 +55,10 @@ class Outputs:
         return staged
 
     def __enter__(self) -> Self:
-        # By default these end the process at once, and would leave the staged text behind.
-        for number in _ENDING_SIGNALS if current_thread() is main_thread() else ():
-            if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, lambda number, _: sys.exit(128 + number))
-                self._undo.callback(signal.signal, number, signal.SIG_DFL)
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        with self._undo:
+        with self._folders:
             try:
                 if error is None:
                     self._move()
