@@ -15,11 +15,11 @@ from reviewrank_cli.arguments import Classifier, CodingFiles, Study
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import listed
+from reviewrank_cli.files.inputs.coded import read_coding_examples, read_inspections
 from reviewrank_cli.files.inputs.codes import CodeList
 from reviewrank_cli.files.inputs.frame import Frame, read_frame
-from reviewrank_cli.files.inputs.labelled import Examples, read_coding_examples
+from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
-from reviewrank_cli.files.inputs.reviewed import read_inspections
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table

@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.inputs.coded import read_coding_examples, read_inspections
 from reviewrank_cli.files.inputs.codes import CodeList
 from reviewrank_cli.files.inputs.costs import read_costs
 from reviewrank_cli.files.inputs.frame import read_frame
-from reviewrank_cli.files.inputs.labelled import read_coding_examples, read_review_examples
-from reviewrank_cli.files.inputs.reviewed import read_inspections, read_reviews
+from reviewrank_cli.files.inputs.labelled import read_review_examples
+from reviewrank_cli.files.inputs.reviewed import read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table

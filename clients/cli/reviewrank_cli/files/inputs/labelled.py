@@ -11,7 +11,7 @@ from reviewrank.values.documents import Documents
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.codes import CodeList, code_key, find_code_columns, written_codes
+from reviewrank_cli.files.inputs.codes import code_key, find_code_columns, written_codes
 from reviewrank_cli.files.inputs.matching import twins_of
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
@@ -39,11 +39,11 @@ def read_review_examples(
     table = Table(path, reading)
     if reading.responsive_label is None:
         columns = question_columns(table)
-        source, twins = _source(table, columns, collection)
+        source, twins = source_of(table, columns, collection)
         answers = review_answers(source, columns)
     else:
         shape = find_code_columns(table)
-        source, twins = _source(table, shape.columns, collection)
+        source, twins = source_of(table, shape.columns, collection)
         keys = [set(map(code_key, codes or ())) for codes in written_codes(source, shape)]
         answers = np.full((len(source), 2), UNKNOWN, np.int8)
         for n, label in enumerate((reading.responsive_label, reading.privileged_label)):
@@ -53,7 +53,7 @@ def read_review_examples(
                     raise table.problem(f"no row has the label {quoted(label)}")
     if YES not in answers[:, 0]:
         note(f"Warning: no example in {path} is responsive, so the model cannot know what is.")
-    return _examples(source, REVIEW_LABELS, answers, collection, twins)
+    return examples_of(source, REVIEW_LABELS, answers, collection, twins)
 
 
 def question_columns(table: Table) -> list[int | None]:
@@ -74,51 +74,7 @@ def review_answers(source: Collection, columns: Sequence[int | None]) -> Integer
     return answers
 
 
-def read_coding_examples(
-    path: Path,
-    reading: Reading,
-    collection: Collection | None = None,
-    codes: CodeList | None = None,
-    single_code: bool | None = None,
-) -> Examples:
-    """New codes are added to `codes`."""
-    codes = codes or CodeList()
-    table = Table(path, reading)
-    shape = find_code_columns(table, codes.names)
-    source, twins = _source(table, shape.columns, collection)
-    written = written_codes(source, shape)
-    if not codes.closed_by:
-        codes.add(shape.flagged)  # A column of zeros is a code too.
-    answers = codes.flags(codes.positions(source, written)).astype(np.int8)
-    if not answers.any():
-        raise table.problem(f"no row has a code in {table.describe(shape.columns)}")
-
-    if single_code and (several := answers.sum(axis=1) > 1).any():
-        raise source.problem("it has several codes, despite --single-code", int(several.argmax()))
-
-    # An empty cell says that no code applies, unless the row is one of those to be coded.
-    empty = np.array([cell is None for cell in written])
-    if reading.empty_codes is None:
-        uncoded = empty & ((twins >= 0) | bool(shape.flagged and _has_zeros(source, shape.columns)))
-        rest = empty & ~uncoded
-        if rest[len(rest) // 2 - 1 :].all() and rest.sum() > 20:
-            raise source.problem(
-                "no row has codes from here on; pass --empty-codes uncoded if these are yet to be "
-                "coded, or --empty-codes none if no code applies to them",
-                int(np.flatnonzero(~rest)[-1]) + 1,
-            )
-        answers[uncoded] = UNKNOWN
-    elif reading.empty_codes == "uncoded":
-        answers[empty] = UNKNOWN
-    note(f"{path}: {len(codes.names):,} codes, from {table.describe(shape.columns, 8)}")
-    return _examples(source, tuple(codes.names), answers, collection, twins)
-
-
-def _has_zeros(source: Collection, columns: Sequence[int]) -> bool:
-    return any(NO in source.answers(column) for column in columns)
-
-
-def _source(
+def source_of(
     table: Table, columns: Sequence[int | None], collection: Collection | None
 ) -> tuple[Collection, Integers]:
     """The examples' rows and their twins. With a collection, they may be only ids and labels."""
@@ -149,7 +105,7 @@ def _may_be_remarks(source: Collection, collection: Collection) -> bool:
     return not (counted and filled) and set(source.ids) <= set(collection.ids)
 
 
-def _examples(
+def examples_of(
     source: Collection,
     labels: tuple[str, ...],
     answers: Integers,

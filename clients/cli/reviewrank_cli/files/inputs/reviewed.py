@@ -5,18 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, YES, Flags, Integers
+from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.inputs.codes import (
-    CodeList,
-    Written,
-    code_key,
-    find_code_columns,
-    split_codes,
-    written_codes,
-)
 from reviewrank_cli.files.inputs.labelled import question_columns, review_answers
 from reviewrank_cli.files.inputs.matching import positions_of, refuse_other_texts
 from reviewrank_cli.files.reading import Reading
@@ -52,77 +44,6 @@ def read_reviews(
             reviews[rows[given], n], origins[rows[given], n] = answers[given, n], number
         note(f"{path}: {len(answered):,} of {len(returned):,} rows are answered")
     return reviews
-
-
-def read_inspections(
-    paths: Sequence[Path],
-    reading: Reading,
-    ids: Sequence[str],
-    codes: CodeList,
-    texts: Collection | None = None,
-    *,
-    blind: bool = False,
-) -> dict[int, list[int]]:
-    """The positions in `codes` of each inspected row's codes. A `blind` list came with none."""
-    inspected: dict[int, list[int]] = {}
-    origins: dict[int, Path] = {}
-    for path in paths:
-        table = Table(path, reading)
-        if not table.sample:
-            continue
-        shape = find_code_columns(table, codes.names, ours=True)
-        marks = map(table.usual, (names.CHECKED, names.SUGGESTED, names.STATUS))
-        returned = Collection(table, (*shape.columns, *marks), "ignored", repeats=True)
-        rows, written = positions_of(returned, ids), written_codes(returned, shape)
-        _refuse_repeats(returned, rows, np.arange(len(rows)))
-        if texts is not None:
-            refuse_other_texts(returned, rows, texts)
-        done = _seen(returned, written, whole=len(rows) == len(ids) and not blind, blind=blind)
-        written = [cell if is_done else None for cell, is_done in zip(written, done, strict=True)]
-        positions = codes.positions(returned, written)
-        for at in np.flatnonzero(done).tolist():
-            row = int(rows[at])
-            if inspected.setdefault(row, positions[at]) != positions[at]:
-                raise _conflict(returned, at, "codes", origins[row])
-            origins[row] = path
-        note(f"{path}: {done.sum():,} of {len(returned):,} rows are checked")
-    return inspected
-
-
-def _seen(returned: Collection, written: Sequence[Written], *, whole: bool, blind: bool) -> Flags:
-    """The rows that a person has looked at.
-
-    In a work list or a whole result, those that are marked or changed. In any other file, rows
-    picked out of a result among them, every row counts and an empty cell says "no code".
-    """
-    table = returned.table
-    checked, suggested, status = map(table.usual, (names.CHECKED, names.SUGGESTED, names.STATUS))
-    is_ranked = table.usual(names.RANK) is not None
-    is_result = is_ranked and (status is not None or suggested is None)
-    if checked is None:
-        if not (whole if is_result else suggested is not None):
-            return np.ones(len(returned), np.bool_)
-        if suggested is None:
-            raise table.problem(
-                "it is a whole result, which does not show what a person checked. Keep only "
-                "the rows that were checked, or mark them in a column named `checked`"
-            )
-        note(f"{table.path}: only changed rows count. Confirm others in a column named `checked`.")
-    seen = np.zeros(len(returned), np.bool_)
-    if checked is not None:
-        seen |= returned.answers(checked, (frozenset({"checked", "ok", "done"}),)) == YES
-    if is_result and status is not None:
-        seen |= [cell == "inspected" for cell in returned.cells(status)]
-    if suggested is not None:
-        before = map(split_codes, returned.cells(suggested))
-        seen |= [_keys(old) != _keys(new) for old, new in zip(before, written, strict=True)]
-    elif blind:
-        seen |= [cell is not None for cell in written]
-    return seen
-
-
-def _keys(codes: Sequence[str] | None) -> set[str]:
-    return set(map(code_key, codes or ()))
 
 
 def _firsts(keys: Integers, among: Integers) -> Integers:
