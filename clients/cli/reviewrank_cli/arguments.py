@@ -42,11 +42,6 @@ class Policy:
     responsiveness_first: bool
     responsiveness_reviewer: tuple[float, float]
     privilege_reviewer: tuple[float, float]
-    families: bool
-    family_column: str | None
-    duplicates_column: str | None
-    force_column: str | None
-    cost_column: str | None
 
 
 @dataclass(frozen=True)

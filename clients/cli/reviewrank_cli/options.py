@@ -10,7 +10,6 @@ from typing import Any
 import click
 
 from reviewrank_cli.arguments import Classifier
-from reviewrank_cli.files.reading import Reading
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -36,77 +35,6 @@ def gathered(name: str, kind: type[Any], *options: Decorator) -> Decorator:
         return decorated
 
     return decorate
-
-
-def _text_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    try:
-        if name is not None:
-            "a".encode(name)
-    except LookupError as error:
-        raise click.BadParameter(f"{name!r} is not a text encoding") from error
-    return name
-
-
-_LAYOUT = (
-    click.option(
-        "--id-column",
-        multiple=True,
-        metavar="NAME",
-        help="The column of ids, by name or number. Repeat it if your files differ.",
-    ),
-    click.option(
-        "--text-column",
-        multiple=True,
-        metavar="NAME",
-        help="The column of text, or of paths to text files. Repeat it if your files differ.",
-    ),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option("--no-header", is_flag=True, help="The first row is data; number the columns."),
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        callback=_text_encoding,
-        help="Of the documents and examples, if not UTF-8, UTF-16 or Windows-1252.",
-    ),
-    click.option(
-        "--text-root",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="A folder, besides the load file's own, in which text files may lie.",
-    ),
-    click.option(
-        "--first-feature",
-        type=click.IntRange(0, 1),
-        help="The svmlight index of a model's first feature. [default: 0]",
-    ),
-)
-_EXAMPLES_SHEET = click.option("--examples-sheet", metavar="NAME", help="The examples' sheet.")
-_TOPICS = (
-    click.option(
-        "--responsive-label",
-        metavar="LABEL",
-        help="For examples that list their labels (svmlight): the one that means responsive.",
-    ),
-    click.option("--privileged-label", metavar="LABEL", help="Likewise for privileged."),
-)
-_CODES = (
-    click.option(
-        "--code-columns",
-        multiple=True,
-        metavar="PATTERN",
-        help="The columns that hold codes, as in 'Q5_*'. May be repeated.",
-    ),
-    click.option(
-        "--empty-codes",
-        type=click.Choice(["none", "uncoded"]),
-        help="Whether no code applies to an example with empty codes, or it is yet to be coded. "
-        "[default: none, unless it is among the answers to code]",
-    ),
-)
-
-layout_options = gathered("reading", Reading, *_LAYOUT)
-reading_options = gathered("reading", Reading, *_LAYOUT, *_TOPICS, *_CODES)
-review_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_TOPICS)
-coding_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_CODES)
 
 
 def file_or_name(_: click.Context, __: click.Parameter, value: str | None) -> Path | str | None:

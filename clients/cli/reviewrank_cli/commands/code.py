@@ -12,12 +12,12 @@ from reviewrank_cli.options import (
     OUTPUT,
     SHARE,
     classifier_options,
-    coding_reading_options,
     frame_option,
     gathered,
     measure_options,
     single_code_option,
 )
+from reviewrank_cli.reading_options import coding_reading_options
 
 deliverable_options = gathered(
     "deliverables",

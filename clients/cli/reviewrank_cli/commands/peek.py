@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import INPUT, layout_options
+from reviewrank_cli.options import INPUT
+from reviewrank_cli.reading_options import layout_options
 
 SHOWN_ROWS = 10
 

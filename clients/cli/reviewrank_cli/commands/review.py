@@ -7,15 +7,8 @@ import click
 from reviewrank_cli.arguments import Classifier, Policy, ReviewFiles
 from reviewrank_cli.connection import Server, connection_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import (
-    INPUT,
-    OUTPUT,
-    SHARE,
-    classifier_options,
-    file_or_name,
-    gathered,
-    review_reading_options,
-)
+from reviewrank_cli.options import INPUT, OUTPUT, SHARE, classifier_options, file_or_name, gathered
+from reviewrank_cli.reading_options import matter_reading_options
 
 deliverable_options = gathered(
     "deliverables",
@@ -74,16 +67,6 @@ policy_options = gathered(
         )
         for question in ("responsiveness", "privilege")
     ),
-    click.option(
-        "--families/--no-families",
-        default=True,
-        show_default=True,
-        help="Produce an email and its attachments together.",
-    ),
-    click.option("--family-column", metavar="NAME", help="The value that a family shares."),
-    click.option("--duplicates-column", metavar="NAME", help="The value that duplicates share."),
-    click.option("--force-column", metavar="NAME", help="Yes where a person must review."),
-    click.option("--cost-column", metavar="NAME", help="A factor on a document's review costs."),
 )
 
 
@@ -92,7 +75,7 @@ policy_options = gathered(
 @classifier_options
 @deliverable_options
 @policy_options
-@review_reading_options
+@matter_reading_options
 @connection_options
 def command(
     collection: Path,

@@ -6,14 +6,8 @@ import click
 
 from reviewrank_cli.connection import Server, server_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import (
-    INPUT_FILE,
-    OUTPUT,
-    file_or_name,
-    gathered,
-    measure_options,
-    reading_options,
-)
+from reviewrank_cli.options import INPUT_FILE, OUTPUT, file_or_name, gathered, measure_options
+from reviewrank_cli.reading_options import reading_options
 from reviewrank_cli.simulation.setup import Setup
 
 setup_options = gathered(

@@ -11,10 +11,10 @@ from reviewrank_cli.options import (
     INPUT_FILE,
     OUTPUT,
     frame_option,
-    reading_options,
     single_code_option,
     training_option,
 )
+from reviewrank_cli.reading_options import reading_options
 
 
 @click.command("train")

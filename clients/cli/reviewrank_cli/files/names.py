@@ -80,6 +80,20 @@ KNOWN = OF_CONTENT.union(
     *FAMILY, *PARENT, *DUPLICATES, *FILE_HASH, *FORCED, *COST_FACTOR, *WEIGHT, *CHECKED, *SUGGESTED
 ).union(LOG_DETAILS, _METADATA)
 
+# What a spreadsheet shows for a formula that failed, in its commonest languages.
+_ERROR = re.compile(
+    r"#(N/?[ABDV]|(NAME|NOME?|NAAM|¿NOMBRE)\?|GETTING_DATA|¡?(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|"
+    r"ERROR|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|BEZUG|WERT|ZAHL|VALEUR|VALORE?|RIF|WAARDE)!)"
+    r"|Err:\d{3}",
+    re.IGNORECASE,
+)
+
+
+def is_error(cell: str) -> bool:
+    """#N/A, #REF! and the like."""
+    return len(cell) < 20 and _ERROR.fullmatch(cell.strip()) is not None
+
+
 _DECIMAL_ZEROS = re.compile(r"(?<=^[01])([.,]0*)?(e\+0+)?$")
 _ANSWERS = {
     **dict.fromkeys(("1", "+1", "y", "yes", "t", "true", "x", "✓", "✔"), YES),

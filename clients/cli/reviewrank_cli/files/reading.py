@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+# The most that a server takes of one text, by default.
+MAX_TEXT_BYTES = 48 << 20
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -15,7 +18,22 @@ class Reading:
     encoding: str | None = None
     text_root: Path | None = None
     first_feature: int | None = None
+    max_text_bytes: int = MAX_TEXT_BYTES
+    ignore_column: tuple[str, ...] = ()
+    # For the documents of a review.
+    families: bool = True
+    family_column: str | None = None
+    duplicates_column: str | None = None
+    force_column: str | None = None
+    cost_column: str | None = None
+    sender_column: tuple[str, ...] = ()
+    recipient_column: tuple[str, ...] = ()
+    log_column: tuple[str, ...] = ()
+    opinion_column: tuple[str, ...] = ()
     # For files of labels.
+    responsive_column: tuple[str, ...] = ()
+    privileged_column: tuple[str, ...] = ()
+    map_value: tuple[str, ...] = ()
     examples_sheet: str | None = None
     code_columns: tuple[str, ...] = ()
     empty_codes: Literal["none", "uncoded"] | None = None

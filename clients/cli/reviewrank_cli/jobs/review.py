@@ -45,18 +45,20 @@ class Metadata:
         def column(name: str | None, usual: tuple[frozenset[str], ...], option: str) -> int | None:
             return table.column([name] if name else [], usual, option)
 
-        duplicates = column(policy.duplicates_column, names.DUPLICATES, "--duplicates-column")
+        duplicates = column(
+            table.reading.duplicates_column, names.DUPLICATES, "--duplicates-column"
+        )
         family = parent = None
-        if policy.families:
-            family = column(policy.family_column, names.FAMILY, "--family-column")
+        if table.reading.families:
+            family = column(table.reading.family_column, names.FAMILY, "--family-column")
             parent = table.usual(names.PARENT)
         return cls(
             family,
             parent,
             duplicates,
             table.usual(names.FILE_HASH, "--duplicates-column") if duplicates is None else None,
-            column(policy.force_column, names.FORCED, "--force-column"),
-            column(policy.cost_column, names.COST_FACTOR, "--cost-column"),
+            column(table.reading.force_column, names.FORCED, "--force-column"),
+            column(table.reading.cost_column, names.COST_FACTOR, "--cost-column"),
         )
 
     def found(self) -> dict[str, int]:

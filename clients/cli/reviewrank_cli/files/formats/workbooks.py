@@ -30,7 +30,7 @@ def read_workbook(path: Path, reading: Reading) -> Grid:
         sheets = {
             sheet.name: cells
             for sheet in opened
-            if (cells := sheet.to_python(skip_empty_area=False))
+            if (cells := sheet.to_python(skip_empty_area=False, preserve_errors=True))
         }
     except (CalamineError, ValueError) as error:
         raise FileProblem(path, f"it cannot be read as a workbook ({error})") from error

@@ -1,0 +1,142 @@
+"""The options that say how files are read. Each fills the field of `Reading` with its name."""
+
+from pathlib import Path
+
+import click
+
+from reviewrank_cli.files.reading import MAX_TEXT_BYTES, Reading
+from reviewrank_cli.options import gathered
+
+
+def _text_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    try:
+        if name is not None:
+            "a".encode(name)
+    except LookupError as error:
+        raise click.BadParameter(f"{name!r} is not a text encoding") from error
+    return name
+
+
+_LAYOUT = (
+    click.option(
+        "--id-column",
+        multiple=True,
+        metavar="NAME",
+        help="The column of ids, by name or number. Repeat it if your files differ.",
+    ),
+    click.option(
+        "--text-column",
+        multiple=True,
+        metavar="NAME",
+        help="The column of text, or of paths to text files. Repeat it if your files differ.",
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--no-header", is_flag=True, help="The first row is data; number the columns."),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_text_encoding,
+        help="Of the documents and examples, if not UTF-8, UTF-16 or Windows-1252.",
+    ),
+    click.option(
+        "--text-root",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A folder, besides the load file's own, in which text files may lie.",
+    ),
+    click.option(
+        "--first-feature",
+        type=click.IntRange(0, 1),
+        help="The svmlight index of a model's first feature. [default: 0]",
+    ),
+)
+_EXAMPLES_SHEET = click.option("--examples-sheet", metavar="NAME", help="The examples' sheet.")
+_REVIEW_CODING = (
+    click.option(
+        "--responsive-column",
+        multiple=True,
+        metavar="NAME",
+        help="A column of responsiveness coding, in place of those found by name. May be repeated.",
+    ),
+    click.option(
+        "--privileged-column", multiple=True, metavar="NAME", help="Likewise for privilege."
+    ),
+    click.option(
+        "--map-value",
+        multiple=True,
+        metavar="WORDING=MEANING",
+        help="What a reviewer's wording means: yes, no, pending, empty, responsive, not "
+        "responsive, privileged or not privileged. May be repeated.",
+    ),
+    click.option(
+        "--ignore-column",
+        multiple=True,
+        metavar="NAME",
+        help="A column to leave unread, whatever its name suggests. May be repeated.",
+    ),
+    click.option(
+        "--responsive-label",
+        metavar="LABEL",
+        help="For examples that list their labels (svmlight): the one that means responsive.",
+    ),
+    click.option("--privileged-label", metavar="LABEL", help="Likewise for privileged."),
+)
+_CODES = (
+    click.option(
+        "--code-columns",
+        multiple=True,
+        metavar="PATTERN",
+        help="The columns that hold codes, as in 'Q5_*'. May be repeated.",
+    ),
+    click.option(
+        "--empty-codes",
+        type=click.Choice(["none", "uncoded"]),
+        help="Whether no code applies to an example with empty codes, or it is yet to be coded. "
+        "[default: none, unless it is among the answers to code]",
+    ),
+)
+_MATTER = (
+    click.option(
+        "--families/--no-families",
+        default=True,
+        show_default=True,
+        help="Produce an email and its attachments together.",
+    ),
+    click.option("--family-column", metavar="NAME", help="The value that a family shares."),
+    click.option("--duplicates-column", metavar="NAME", help="The value that duplicates share."),
+    click.option("--force-column", metavar="NAME", help="Yes where a person must review."),
+    click.option("--cost-column", metavar="NAME", help="A factor on a document's review costs."),
+    click.option(
+        "--sender-column", multiple=True, metavar="NAME", help="Who wrote or sent a document."
+    ),
+    click.option(
+        "--recipient-column", multiple=True, metavar="NAME", help="Who got it. May be repeated."
+    ),
+    click.option(
+        "--log-column",
+        multiple=True,
+        metavar="NAME",
+        help="A further column for the privilege log. May be repeated.",
+    ),
+    click.option(
+        "--opinion-column",
+        multiple=True,
+        metavar="NAME",
+        help="Another machine's verdicts: 0 to 1, yes, no or empty. They are about privilege if "
+        "the name says so, or with NAME=privileged. May be repeated.",
+    ),
+    click.option(
+        "--max-text-bytes",
+        type=click.IntRange(1, MAX_TEXT_BYTES),
+        default=MAX_TEXT_BYTES,
+        help="A longer text goes to a person. Give the limit of a --server that takes less. "
+        "[default: 48 MiB]",
+    ),
+)
+
+layout_options = gathered("reading", Reading, *_LAYOUT)
+reading_options = gathered("reading", Reading, *_LAYOUT, *_REVIEW_CODING, *_CODES)
+review_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_REVIEW_CODING)
+matter_reading_options = gathered(
+    "reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_REVIEW_CODING, *_MATTER
+)
+coding_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_CODES)
