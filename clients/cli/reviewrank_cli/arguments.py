@@ -9,17 +9,18 @@ import click
 
 @dataclass(frozen=True)
 class Classifier:
-    """Where the posteriors come from. With neither examples nor a model, from the file itself."""
+    """What the model starts from, and how it learns."""
 
-    examples: Path | None = None
+    examples: tuple[Path, ...] = ()
     # A model file, or the name of one that the server has loaded.
     model: Path | str | None = None
     reviewed: tuple[Path, ...] = ()
     learn: bool = True
     training: Literal["best", "paper"] = "best"
     adjust: Literal["auto", "emq", "none"] = "auto"
-    # What an earlier run trained on these same files, so that `rerun` need not train again.
-    trained_model: Path | None = None
+    seed: int = 0
+    # For `rerun` of format 1: the model whose posteriors, as they are, made the result.
+    trained_model: Path | str | None = None
 
     def __post_init__(self) -> None:
         if self.examples and self.model:
@@ -27,7 +28,7 @@ class Classifier:
 
     @property
     def learns(self) -> bool:
-        return self.learn and self.examples is not None
+        return self.learn and bool(self.examples)
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,12 @@ training_option = click.option(
 classifier_options = gathered(
     "classifier",
     Classifier,
-    click.option("--examples", type=INPUT_FILE, help="A labelled random sample to train on."),
+    click.option(
+        "--examples",
+        type=INPUT_FILE,
+        multiple=True,
+        help="Labelled rows to learn from, however they were chosen. May be repeated.",
+    ),
     click.option(
         "--model",
         metavar="FILE",
@@ -91,7 +96,14 @@ classifier_options = gathered(
         show_default=True,
         help="Move posteriors to the collection's priors: as far as drift shows, fully, or not.",
     ),
-    click.option("--trained-model", type=INPUT_FILE, hidden=True),
+    click.option(
+        "--seed",
+        type=click.IntRange(0, 2**63),
+        default=0,
+        show_default=True,
+        help="Of every random draw. Choose it before the first round, and keep it.",
+    ),
+    click.option("--trained-model", callback=file_or_name, hidden=True),
 )
 frame_option = click.option(
     "--frame", type=INPUT_FILE, help="The code frame: columns code, label, net and exclusive."

@@ -87,7 +87,7 @@ def run_coding(
     trained = None
     with server.connect() as client:
         if classifier.examples:
-            examples, known = by_people.examples(classifier.examples, frame.code_list())
+            examples, known = by_people.examples(classifier.examples[0], frame.code_list())
             training = {"exclusive": study.single_code, "encoder": server.encoder}
             trained = train(client, answers, examples, known, classifier, "coding", **training)
             scores = score(client, answers, trained)

@@ -88,8 +88,8 @@ def run_review(
     trained = None
     with server.connect() as client:
         if classifier.examples:
-            examples_reading = reading.for_examples(same_file=classifier.examples.samefile(path))
-            examples = read_review_examples(classifier.examples, examples_reading, collection)
+            examples_reading = reading.for_examples(same_file=classifier.examples[0].samefile(path))
+            examples = read_review_examples(classifier.examples[0], examples_reading, collection)
             rows = np.flatnonzero((reviews != UNKNOWN).any(axis=1))
             known = Labels(rows, reviews[rows]).over(examples)
             reviews[known.rows] = known.answers

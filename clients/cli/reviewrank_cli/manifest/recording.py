@@ -26,6 +26,11 @@ from reviewrank_cli.options import OUTPUT
 
 # How a server was reached has no bearing on a result.
 _UNRECORDED = {field.name for field in fields(Server)} - {"encoder"} | {"trained_model"}
+# The columns that make a result. Others may be added without changing an old result's hash.
+_HASHED = {
+    *("id", "decision", "review", "reason", "provisional", "own_decision", "family"),
+    *("responsive", "privileged", "text", "codes", "status", "same_as", "suggested"),
+}
 
 
 def recorded_parameters(command: click.Command) -> dict[str, click.Parameter]:
@@ -69,7 +74,7 @@ def write_record(
         outputs.stage(model_path(out)).write_bytes(model.content)
     digest = hashlib.sha256()
     for name, cells in result.items():
-        if not isinstance(cells, np.ndarray):
+        if name in _HASHED and not isinstance(cells, np.ndarray):
             digest.update("\0".join([name, *cells]).encode(errors="replace"))
         elif name == "rank":
             digest.update(np.nan_to_num(cells).astype("<i8").tobytes())
