@@ -29,6 +29,8 @@ allowInsecure: false
 
 models:
   # Any volume source, such as {persistentVolumeClaim: {claimName: models}}. It is read-only.
+  # Every replica mounts it, on any node, so a claim must be ReadOnlyMany or ReadWriteMany. With
+  # ReadWriteOnce, a pod on a second node never starts, and a rolling update can hang.
   volume: {}
   # Also load NAME.joblib files, which can run any code.
   trustJoblib: false
@@ -47,8 +49,9 @@ listenHost: 0.0.0.0
 clusterDomain: cluster.local
 
 shutdown:
-  # Unready but still serving, while the pod leaves the Services.
-  drainSeconds: 10
+  # Unready but still serving, while the pod leaves the Services. Keep it above the time for which
+  # the cluster's DNS caches an answer, commonly 30 s, so that clients find the pod's successor.
+  drainSeconds: 35
   # Then the longest wait for calls under way.
   graceSeconds: 120
 

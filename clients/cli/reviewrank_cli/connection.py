@@ -30,10 +30,9 @@ class Server:
         from reviewrank import Client, Tls
 
         if self.address is None:
-            from reviewrank_service.rpc.server import local_server
+            from reviewrank_service.rpc.embedded import embedded_client
 
-            encoders = (self.encoder,) if self.encoder else ()
-            with local_server(encoders=encoders) as address, Client(address) as client:
+            with embedded_client((self.encoder,) if self.encoder else ()) as client:
                 yield client
             return
         if (self.tls_cert is None) != (self.tls_key is None):

@@ -1,8 +1,8 @@
 """The Python client of reviewrank."""
 
+from reviewrank.channels import Tls
 from reviewrank.client import Client
 from reviewrank.errors import ReviewRankError
-from reviewrank.transport import Tls
 from reviewrank.values.analysis import Analysis, Manifest, PlannedReview, RankedInspection
 from reviewrank.values.coding_round import Code, CodingBrief, CodingRound, CodingRoundRequest
 from reviewrank.values.costs import Costs

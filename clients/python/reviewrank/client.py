@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reviewrank import codec, inputs
+from reviewrank.channels import Tls
 from reviewrank.inputs import DocumentsLike
 from reviewrank.rounds import send_round
 from reviewrank.scorer import Scorer
 from reviewrank.scoring import ModelLike, model_source, score_chunks
-from reviewrank.transport import Tls, Transport
+from reviewrank.transport import Transport
 from reviewrank.values.analysis import Analysis, PlannedReview, RankedInspection
 from reviewrank.values.coding_round import CodingRound, CodingRoundRequest
 from reviewrank.values.costs import Costs

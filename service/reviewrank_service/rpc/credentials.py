@@ -91,8 +91,23 @@ def _check_pems(key: Path, chain: Path, authority: Path | None) -> None:
         trial.load_cert_chain(chain, key, password="")
     except ssl.SSLError:
         raise InvalidInput("--tls-cert", "it and --tls-key are not a matching PEM pair") from None
+    _check_key_type(chain)
     try:
         if authority:
             trial.load_verify_locations(authority)
     except ssl.SSLError:
         raise InvalidInput("--tls-client-ca", "it holds no PEM certificate") from None
+
+
+def _check_key_type(chain: Path) -> None:
+    """OpenSSL takes other keys too, with which gRPC's clients then fail every handshake."""
+    from cryptography import x509
+
+    try:
+        certificate = x509.load_pem_x509_certificates(chain.read_bytes())[0]
+        curve = getattr(certificate.public_key(), "curve", None)
+    except ValueError:
+        raise InvalidInput("--tls-cert", "its first certificate is malformed") from None
+    rsa = certificate.public_key_algorithm_oid == x509.PublicKeyAlgorithmOID.RSAES_PKCS1_v1_5
+    if not (rsa or (curve and curve.name in ("secp256r1", "secp384r1"))):
+        raise InvalidInput("--tls-cert", "gRPC needs a key that is RSA, P-256 or P-384")

@@ -3,11 +3,11 @@
 import json
 import logging
 import os
+import select
 import sys
 import threading
 import traceback
 import warnings
-from collections import deque
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -15,8 +15,9 @@ from typing import Any
 log = logging.getLogger(__name__)
 
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message"}
-_MOST_WAITING = 10_000
-_WRITE_EVERY_SECONDS = 0.05
+_READER_SECONDS = 0.1
+# A pipe that has room takes this much without waiting.
+_PIPE_BYTES = 4096
 
 
 def log_as_json(level: str) -> None:
@@ -39,46 +40,20 @@ def described(error: BaseException) -> dict[str, object]:
 
 
 class _JsonLines(logging.Handler):
-    """Writes from a thread of its own, so that no call waits for whoever reads the log."""
+    """Drops and counts what nobody reads, since a write that waits would stop every call."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._waiting: deque[logging.LogRecord] = deque()
-        self._dropped = 0
-        self._closing = threading.Event()
-        self._writer = threading.Thread(target=self._keep_writing, name="log", daemon=True)
-        self._writer.start()
+    _dropped = 0
 
     def emit(self, record: logging.LogRecord) -> None:
-        if len(self._waiting) < _MOST_WAITING:
-            self._waiting.append(record)
-        else:
-            self._dropped += 1
-
-    def close(self) -> None:
-        self._closing.set()
-        self._writer.join(timeout=2)
-        super().close()
-
-    def _keep_writing(self) -> None:
-        reported = 0
-        while not self._closing.wait(_WRITE_EVERY_SECONDS):
-            self._write()
-            if lost := self._dropped - reported:
-                reported += lost
-                log.warning("log lines were dropped", extra={"lines": lost})
-        self._write()
-
-    def _write(self) -> None:
-        records = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        content = memoryview("".join(map(_line, records)).encode())
-        # Not through sys.stderr, whose lock would stop the process from exiting while this waits.
+        content = _line(record, self._dropped).encode()
+        patience = 0 if self._dropped else _READER_SECONDS
         with suppress(OSError):
-            while content:
-                content = content[os.write(2, content) :]
+            while content and (os.name != "posix" or select.select([], [2], [], patience)[1]):
+                content = content[os.write(2, content[:_PIPE_BYTES]) :]
+        self._dropped = self._dropped + 1 if content else 0
 
 
-def _line(record: logging.LogRecord) -> str:
+def _line(record: logging.LogRecord, dropped: int) -> str:
     entry: dict[str, object] = {
         "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
         "level": record.levelname.lower(),
@@ -89,6 +64,8 @@ def _line(record: logging.LogRecord) -> str:
     else:
         # A library's own words may quote a document too.
         entry |= {"message": "library message", "place": f"{record.pathname}:{record.lineno}"}
+    if dropped:
+        entry["lines_dropped"] = dropped
     return json.dumps(entry, default=str) + "\n"
 
 

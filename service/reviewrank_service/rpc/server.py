@@ -158,4 +158,4 @@ def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
 
 
 def _with_port(address: str, port: int) -> str:
-    return f"{address.rpartition(':')[0]}:{port}"
+    return address if address.startswith("unix:") else f"{address.rpartition(':')[0]}:{port}"

@@ -1,9 +1,9 @@
 """How a server is set up, and the refusal to start one that is unsafe."""
 
-import ipaddress
 from dataclasses import dataclass
 from pathlib import Path
 
+from reviewrank.channels import is_loopback
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 
@@ -28,13 +28,15 @@ class Settings:
     limits: Limits = Limits()
 
     def __post_init__(self) -> None:
-        host, _ = split_address(self.listen, "--listen")
+        local = self.listen.startswith("unix:") or is_loopback(
+            split_address(self.listen, "--listen")[0]
+        )
         if self.metrics_listen:
             split_address(self.metrics_listen, "--metrics-listen")
         if bool(self.tls_cert) != bool(self.tls_key) or (self.tls_client_ca and not self.tls_cert):
             raise InvalidInput("--tls-cert", "TLS needs both --tls-cert and --tls-key")
         guarded = self.tls_cert and (self.token_file or self.tls_client_ca)
-        if not (guarded or self.allow_insecure or _is_loopback(host)):
+        if not (guarded or self.allow_insecure or local):
             raise InvalidInput(
                 "--listen",
                 f"{self.listen} is not loopback, so it needs --tls-cert and --tls-key, with "
@@ -49,10 +51,3 @@ def split_address(address: str, option: str) -> tuple[str, int]:
     if not host or bare_ipv6 or not port.isdecimal() or int(port) > 65535:
         raise InvalidInput(option, f"{address!r} is not HOST:PORT or [IPv6]:PORT")
     return host.strip("[]"), int(port)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -1,7 +1,12 @@
+import os
+import tempfile
 from pathlib import Path
 
+import psutil
+import pytest
 import trustme
 
+from reviewrank_cli.connection import Server
 from reviewrank_service.rpc.server import local_server
 from tests.clients.cli.commands.helpers import answers, load, save
 
@@ -29,3 +34,21 @@ def test_a_guarded_server_and_its_named_model(run):
         assert "the same" in run(f"rerun coded.csv.manifest.json {tls} --token-file token")
     assert len(load("coded.csv")) == 60
     assert "token" not in Path("coded.csv.manifest.json").read_text()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs Unix sockets")
+@pytest.mark.parametrize("name", ["a%41", "long" * 30])
+def test_a_command_s_own_server_opens_no_port_and_leaves_nothing(monkeypatch, name):
+    def listening():
+        sockets = psutil.Process().net_connections("all")
+        return {s.laddr for s in sockets if s.laddr and s.status != "ESTABLISHED"}
+
+    with tempfile.TemporaryDirectory() as short:
+        (folder := Path(short, name)).mkdir()
+        monkeypatch.setattr(tempfile, "tempdir", str(folder))
+        before = listening()
+        with Server().connect() as client:
+            client.list_models()
+            (socket,) = listening() - before
+            assert Path(socket).parent.stat().st_mode & 0o777 == 0o700
+        assert not Path(socket).parent.exists()

@@ -68,6 +68,7 @@ def test_a_scorer_makes_few_calls_and_outlives_its_replica(serve, server, folder
         rows = []
         while not victim.metric("calls_in_flight"):
             scorer.close()
+            both.list_models()  # The next stream goes to the replica that answered last.
             rows.append(scorer.score([TEXTS[len(rows)]]).posteriors)
         victim.kill()
         before = server.metric("calls_total", method="Score")

@@ -2,11 +2,16 @@
 
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import grpc
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from grpc import StatusCode
 
 from reviewrank import Client, ReviewRankError, Tls
@@ -127,3 +132,28 @@ def test_a_key_of_another_certificate_is_named_at_the_start(serve, tmp_path):
     server = serve(tls_cert=certificate, tls_key=key)
     assert server.process.wait(PATIENCE) == 1
     assert "not a matching PEM pair" in server.output()
+
+
+def self_signed(key):
+    name, now = x509.Name.from_rfc4514_string("CN=localhost"), datetime.now(UTC)
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(1))
+    digest = None if isinstance(key, ed25519.Ed25519PrivateKey) else hashes.SHA256()
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    return private + draft.sign(key, digest).public_bytes(Encoding.PEM)
+
+
+def test_a_renewal_with_a_key_that_grpc_cannot_use_leaves_the_old_one_in_force(serve, tmp_path):
+    usable = [rsa.generate_private_key(65537, 2048), ec.generate_private_key(ec.SECP384R1())]
+    unusable = [ed25519.Ed25519PrivateKey.generate(), ec.generate_private_key(ec.SECP521R1())]
+    pem, trusted = tmp_path / "server.pem", tmp_path / "trusted.pem"
+    publish(pem, self_signed(usable[1]))
+    server = serve(tls_cert=pem, tls_key=pem).ready()
+    for loaded, (good, bad) in enumerate(zip(usable, unusable, strict=True), start=2):
+        for path in (trusted, pem):
+            publish(path, trusted.read_bytes() if path == pem else self_signed(good))
+        eventually(lambda: len(server.log(message="certificate loaded")) == loaded)  # noqa: B023
+        eventually(lambda: server.metric("credentials_broken") == 0)
+        publish(pem, self_signed(bad))
+        eventually(lambda: server.metric("credentials_broken") == 1, seconds=20)
+        assert outcome(server, tls=Tls(trusted, server_name="localhost")) == StatusCode.OK
+    assert "RSA, P-256 or P-384" in server.output()
