@@ -16,7 +16,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from reviewrank.values.arrays import Floats
-from reviewrank.values.documents import Documents, Strings
+from reviewrank.values.documents import Strings
 from reviewrank_service.errors import Unsupported
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.features.tfidf import TfIdf
@@ -25,16 +25,13 @@ from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.learners.logistic import Link, Logistic
 from reviewrank_service.models.model import Model
 from reviewrank_service.models.scoring import ServedModel
-from reviewrank_service.models.storage.estimators import (
-    FIELD,
-    Estimators,
-    is_multiclass,
-    load_estimators,
-)
+from reviewrank_service.models.storage.classes import FIELD
+from reviewrank_service.models.storage.estimators import Estimators, is_multiclass, load_estimators
+from reviewrank_service.models.storage.trial import random_rows, random_texts, reaching_rows
 
 _SHORTEST_WORD = {r"\b\w\w+\b": 2, r"\w\w+": 2, r"\b\w+\b": 1, r"\w+": 1}
 _TOLERANCE = 1e-4
-_TRIAL_ROWS = 64
+_WEIGHTING = ("binary", "sublinear_tf", "norm", "lowercase")
 
 
 @dataclass(frozen=True)
@@ -47,23 +44,41 @@ class _Logits:
     vectorizer: TfIdf | None = None
     # The vocabulary's terms, from which the trial makes texts.
     words: Sequence[str] = ()
+    # Equal for two vectorizers that weigh the same terms alike.
+    weighting: tuple[Any, ...] = ()
+
+    def scorer(self) -> Logistic:
+        weights = self.weights.reshape(len(self.weights), -1).astype(np.float32)
+        linear = Linear(weights, self.bias.ravel().astype(np.float32), self.vectorizer)
+        return Logistic(linear, self.link, len(self.bias))
 
 
 def import_estimators(
-    path: Path, labels: Sequence[str] = (), training_priors: Sequence[float] = ()
+    path: Path,
+    labels: Sequence[str] = (),
+    training_priors: Sequence[float] = (),
+    positive_classes: Sequence[str] = (),
 ) -> Model:
-    original = load_estimators(path, labels, training_priors)
+    """What `load_estimators` loads, as data alone. Refused unless a trial finds the two equal."""
+    original = load_estimators(path, labels, training_priors, positive_classes)
     assert isinstance(original.scorer, Estimators)
     logits = _side_by_side([_logits(estimator) for estimator in original.scorer.estimators])
-    weights = logits.weights.reshape(len(logits.weights), -1).astype(np.float32)
-    linear = Linear(weights, logits.bias.ravel().astype(np.float32), logits.vectorizer)
-    imported = Model(original.card, Logistic(linear, logits.link, len(logits.bias)))
-    trial = _trial_documents(logits)
-    ours, theirs = (
-        ServedModel.tried(m, {}, Limits()).score(trial, FIELD) for m in (imported, original)
-    )
-    if np.abs(ours.posteriors - theirs.posteriors).max() > _TOLERANCE:
-        raise _refusal("its predictions cannot be reproduced")
+    if original.card.exclusive:
+        order = [at or 0 for _, at in original.scorer.columns]
+        logits = replace(logits, weights=logits.weights[..., order], bias=logits.bias[..., order])
+    else:
+        # scikit-learn's score is that of the class which sorts last.
+        signs = np.array([1 if at else -1 for _, at in original.scorer.columns])
+        logits = replace(logits, weights=logits.weights * signs, bias=logits.bias * signs)
+    scorer = logits.scorer()
+    imported = Model(original.card, scorer)
+    served = [ServedModel.tried(model, {}, Limits()) for model in (imported, original)]
+    if logits.words:
+        trials = [random_texts(logits.words)]
+    else:
+        trials = [random_rows(len(logits.weights)), reaching_rows(scorer.linear)]
+    for trial in trials:
+        _check_equal(*(model.score(trial, FIELD).posteriors for model in served))
     return imported
 
 
@@ -79,9 +94,15 @@ def _logits(estimator: Any) -> _Logits:
         return replace(logits, link="normalised" if is_multiclass(estimator) else "sigmoid")
     if isinstance(estimator, LogisticRegression | SGDClassifier):
         several: Link = "softmax" if isinstance(estimator, LogisticRegression) else "normalised"
-        return replace(
-            _decisions(estimator), link=several if is_multiclass(estimator) else "sigmoid"
-        )
+        link = several if is_multiclass(estimator) else "sigmoid"
+        logits = replace(_decisions(estimator), link=link)
+        # Tried alone as well, since no text can be written to have a given score.
+        scorer = logits.scorer()
+        trial = reaching_rows(scorer.linear)
+        assert trial.sparse is not None
+        theirs = estimator.predict_proba(trial.sparse.to_scipy().astype(float))
+        _check_equal(scorer.posteriors(trial, None), theirs[:, -logits.bias.size :])
+        return logits
     raise _refusal(f"this {type(estimator).__name__} is not a sigmoid of linear scores")
 
 
@@ -114,7 +135,10 @@ def _after(steps: list[Any], logits: _Logits) -> _Logits:
         return _after(steps[:-1], replace(logits, weights=weights, bias=logits.bias - shift))
     if kinds in ([TfidfVectorizer], [CountVectorizer], [CountVectorizer, TfidfTransformer]):
         words = steps[0].get_feature_names_out().tolist()
-        return replace(logits, vectorizer=_vectorizer(steps[0], steps[-1], words), words=words)
+        vectorizer = _vectorizer(steps[0], steps[-1], words)
+        settings = steps[0].get_params() | steps[-1].get_params()
+        weighting = (vectorizer.idf.tobytes(), *(settings.get(name) or None for name in _WEIGHTING))
+        return replace(logits, vectorizer=vectorizer, words=words, weighting=weighting)
     raise _refusal(f"the step {kinds[-1].__name__} is not supported")
 
 
@@ -158,21 +182,16 @@ def _side_by_side(parts: list[_Logits]) -> _Logits:
 def _joined(parts: list[_Logits], axis: int) -> _Logits:
     first = parts[0]
     for part in parts[1:]:
-        if part.words != first.words or part.weights.shape != first.weights.shape:
+        same_terms = (part.words, part.weighting) == (first.words, first.weighting)
+        if not same_terms or part.weights.shape != first.weights.shape:
             raise _refusal("its parts do not share one set of features")
     weights = np.concatenate([part.weights for part in parts], axis)
     return replace(first, weights=weights, bias=np.concatenate([part.bias for part in parts], axis))
 
 
-def _trial_documents(logits: _Logits) -> Documents:
-    random, width = np.random.default_rng(0), len(logits.weights)
-    chosen = random.integers(width, size=(_TRIAL_ROWS, 20))
-    if logits.words:
-        texts = (", ".join(logits.words[term] for term in row).capitalize() for row in chosen)
-        return Documents(texts=Strings.of(texts))
-    rows = np.zeros((_TRIAL_ROWS, width), np.float32)
-    np.put_along_axis(rows, chosen, random.random(chosen.shape), axis=1)
-    return Documents(dense=rows)
+def _check_equal(ours: Floats, theirs: Floats) -> None:
+    if not np.allclose(ours, theirs, rtol=0, atol=_TOLERANCE):
+        raise _refusal("its predictions cannot be reproduced")
 
 
 def _refusal(cause: str) -> Unsupported:

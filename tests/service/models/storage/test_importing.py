@@ -8,15 +8,19 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.multioutput import MultiOutputClassifier
+from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from reviewrank import Client, ReviewRankError
+from reviewrank.values.documents import Documents
 from reviewrank_cli.commands.import_model import command
-from reviewrank_service.errors import Unsupported
+from reviewrank_service.errors import RequestError, Unsupported
+from reviewrank_service.models.storage.estimators import load_estimators
 from reviewrank_service.models.storage.file import write_model
 from reviewrank_service.models.storage.importing import import_estimators
 from reviewrank_service.rpc.server import local_server
@@ -128,3 +132,129 @@ def test_joblib_files_are_served_only_on_trust(tmp_path):
         with pytest.raises(ReviewRankError, match="--trust-joblib"):
             client.score(documents, "forest")
         assert client.list_models().models == ()
+
+
+def named(labels, yes, no):
+    return np.where(labels, yes, no)
+
+
+def both_ways(client, tmp_path, documents, estimator, **description):
+    """The posteriors of `estimator` when it is imported, and when it is served on trust."""
+    path = saved(tmp_path, estimator)
+    path.with_suffix(".json").write_text(json.dumps(description))
+    yield client.score(documents, write_model(import_estimators(path)))
+    with local_server(models=tmp_path, trust_joblib=True) as address, Client(address) as trusting:
+        yield trusting.score(documents, "model")
+
+
+@pytest.mark.parametrize(
+    ("responsive", "privileged", "positive_classes"),
+    [
+        (("yes", "no"), ("Y", "n"), []),
+        ((True, False), (1.0, -1.0), []),
+        (("Responsive", "Unrelated"), ("Privileged", "Public"), []),
+        (("Hot", "Non-responsive"), ("Attorney-Client", "Not Privileged"), []),
+        ((1, 2), (1, 2), [1]),
+        ((2, 1), ("AC", "none"), ["2", "ac"]),
+    ],
+)
+def test_the_positive_class_is_the_one_that_means_yes(
+    client, tmp_path, responsive, privileged, positive_classes
+):
+    documents, labels = collection("dense", 120)
+    columns = named(labels[:, 0], *responsive), named(labels[:, 1], *privileged)
+    fitted = [LogisticRegression().fit(documents, column) for column in columns]
+    pair = dict(zip(("responsive", "privileged"), fitted, strict=True))
+    truth = expected(
+        MultiOutputClassifier(LogisticRegression()).fit(documents, labels), documents, ""
+    )
+    for scores in both_ways(client, tmp_path, documents, pair, positive_classes=positive_classes):
+        np.testing.assert_allclose(scores.posteriors, truth, atol=1e-3)
+
+
+@pytest.mark.parametrize(("classes", "positive"), [(("yes", "no"), []), ((1, 2), [1])])
+def test_each_output_has_its_own_positive_class(client, tmp_path, classes, positive):
+    documents, labels = collection("dense", 120)
+    estimator = MultiOutputClassifier(LogisticRegression()).fit(documents, named(labels, *classes))
+    for scores in both_ways(client, tmp_path, documents, estimator, positive_classes=positive):
+        assert ((scores.posteriors > 0.5) == labels).mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        ClassifierChain(LogisticRegression(), order=[1, 2, 0]),
+        GridSearchCV(OneVsRestClassifier(LogisticRegression()), {"estimator__C": [1]}, cv=2),
+        MLPClassifier(8, solver="lbfgs", random_state=0),
+    ],
+)
+def test_labels_side_by_side_are_not_taken_for_classes(tmp_path, estimator):
+    documents, labels = collection("dense", 120, labels=3)
+    model = load_estimators(saved(tmp_path, estimator.fit(documents, 1 * labels)))
+    posteriors = model.scorer.posteriors(Documents(dense=documents), None)
+    np.testing.assert_allclose(posteriors, estimator.predict_proba(documents), atol=1e-5)
+    assert not model.card.exclusive
+
+
+def test_labels_that_name_classes_go_to_those_classes(client, tmp_path):
+    documents, labels = collection("dense", 120)
+    classes = np.where(labels[:, 0], "price", named(labels[:, 1], "staff", "other"))
+    estimator, order = LogisticRegression().fit(documents, classes), ["Price", "Staff", "Other"]
+    for scores in both_ways(client, tmp_path, documents, estimator, labels=order):
+        assert (np.char.lower(order)[scores.posteriors.argmax(axis=1)] == classes).mean() > 0.95
+    with pytest.raises(Unsupported, match="'price' is out of place"):
+        load_estimators(tmp_path / "model.joblib", ["price", "staff", "rest"])
+
+
+@pytest.mark.parametrize("load", [import_estimators, load_estimators])
+@pytest.mark.parametrize(
+    ("classes", "description", "cause"),
+    [
+        ((1, 2), {}, "which of the classes 1, 2 means yes.*--positive.*positive_classes"),
+        ((1, 2), {"labels": ["2"]}, "which of the classes"),
+        (("keep", "toss"), {"labels": ["responsive"]}, "means yes for 'responsive'"),
+        (("Junk", "Not junk"), {"labels": ["responsive"]}, "means yes for 'responsive'"),
+        ((1, 2), {"positive_classes": [3]}, "'3' is not a class"),
+        ((1, 0), {"positive_class": [0]}, "has 'positive_class'"),
+    ],
+)
+def test_classes_that_do_not_say_which_is_yes_are_refused(
+    tmp_path, load, classes, description, cause
+):
+    documents, labels = collection("dense", 60)
+    path = saved(tmp_path, LogisticRegression().fit(documents, named(labels[:, 0], *classes)))
+    path.with_suffix(".json").write_text(json.dumps(description))
+    with pytest.raises(RequestError, match=cause):
+        load(path)
+
+
+def test_the_command_takes_the_positive_class(client, tmp_path):
+    documents, labels = collection("dense", 120)
+    source = saved(tmp_path, LogisticRegression().fit(documents, named(labels[:, 0], 1, 2)))
+    options = ["--out", str(tmp_path / "m.model"), "--label=price", "--positive=1"]
+    assert CliRunner().invoke(command, [str(source), *options]).exit_code == 0
+    scores = client.score(documents, (tmp_path / "m.model").read_bytes())
+    assert ((scores.posteriors[:, 0] > 0.5) == labels[:, 0]).mean() > 0.95
+
+
+@pytest.mark.parametrize("form", ["dense", "text"])
+def test_a_model_that_differs_only_where_it_is_unsure_is_refused(tmp_path, form):
+    documents, labels = collection(form, 60)
+    huber = SGDClassifier(loss="modified_huber", random_state=0)
+    estimator = make_pipeline(CountVectorizer(), huber) if form == "text" else huber
+    estimator.fit(documents, labels[:, 0])
+    huber.intercept_ -= 300 + 20 * np.abs(huber.coef_).max()
+    with pytest.raises(Unsupported, match="cannot be reproduced"):
+        import_estimators(saved(tmp_path, estimator))
+
+
+def test_parts_that_weigh_terms_differently_are_refused(tmp_path):
+    documents, labels = collection("text", 60)
+    pair = {
+        label: make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(documents, column)
+        for label, column in zip("ab", labels.T, strict=True)
+    }
+    pair["b"][0].idf_ = pair["b"][0].idf_[::-1]
+    pair["b"][1].intercept_ -= 50
+    with pytest.raises(Unsupported, match="one set of features"):
+        import_estimators(saved(tmp_path, pair))
