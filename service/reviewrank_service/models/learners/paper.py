@@ -1,76 +1,93 @@
-"""Both papers' classifier: a linear SVM for each label, calibrated alone on held-out scores."""
+"""The baseline classifier: a linear SVM for each label, calibrated alone on held-out scores.
 
-import warnings
+It is the MINECORE paper's, and stands in for the one that the 2014 paper leaves unnamed.
+"""
+
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
-from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import ModelCard
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.models.features.tfidf import TfIdf
 from reviewrank_service.models.features.tokenizer import Tokenizer
+from reviewrank_service.models.learners.exact_svm import fit_svms
 from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.learners.logistic import Logistic
 from reviewrank_service.models.learners.platt import fit_logistic, platt_targets
 from reviewrank_service.models.learners.svm import deal_folds
 from reviewrank_service.models.model import Model
-from reviewrank_service.parallel import stop_if_abandoned
 
-FOLDS = 10
-# Platt's sigmoid has no prior to speak of.
-_NO_PRIOR = np.zeros(2), np.full(2, 1e3)
+
+@dataclass(frozen=True)
+class PaperSettings:
+    folds: int = 10
+    # What an error costs: LinearSVC's C.
+    cost: float = 1.0
+    # Of the normal priors on Platt's slope and intercept, which are none to speak of, and on the
+    # intercept that picked examples have to themselves.
+    spreads: tuple[float, float, float] = (1e3, 1e3, 3.0)
+
+
+SETTINGS = PaperSettings()
 
 
 def train_paper(job: TrainingJob) -> Model:
+    """`job` has been checked: its answers are examples by labels, and `picked` is set."""
+    assert job.picked is not None
     texts, sparse = job.examples.texts, job.examples.sparse
     tfidf = None
     if texts is not None:
         tfidf = TfIdf.fit(texts, Tokenizer(words=(1, 1)))
         sparse = tfidf.transform(texts)
     features: Any = job.examples.dense if sparse is None else sparse.to_scipy()
+    features, answers = features.astype(float), job.answers
+    if job.exclusive:
+        coded = (answers == YES).any(axis=1, keepdims=True)
+        answers = np.where(coded & (answers == UNKNOWN), NO, answers)
 
-    weights, priors, tables = [], [], []
-    for answers in job.answers.T:
-        known = np.flatnonzero(answers != UNKNOWN)
-        labels = answers[known] == YES
-        calibrated, held_out = _calibrated_svm(features[known], labels)
-        weights.append(calibrated)
-        # The mean held-out posterior: the label's share, but never quite 0 or 1.
-        priors.append(float(platt_targets(labels).mean()) if len(labels) else 0.5)
-        cells = held_out & labels, held_out & ~labels, ~held_out & labels
-        tables.append([int(cell.sum()) for cell in cells])
-    true_positives, false_positives, false_negatives = zip(*tables, strict=True)
-    validated = CodingEvidence(true_positives, false_positives, false_negatives)
+    fitted = [_calibrated_svm(features, column, job.picked) for column in answers.T]
+    weights, posteriors = (np.column_stack(part) for part in zip(*fitted, strict=True))
+    known = answers != UNKNOWN
+    # Only random examples tell how common a label is. Where none has it known, all of them do.
+    drawn = ~job.picked & known.any(axis=1)
+    sample = drawn[:, None] & known
+    if job.exclusive:
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+    sample[:, bool(job.exclusive) | ~sample.any(axis=0)] = drawn[:, None]
+    priors = (posteriors * sample).sum(axis=0) / np.maximum(sample.sum(axis=0), 1)
+
+    assigned, holds = posteriors > 0.5, answers == YES
+    cells = assigned & holds, assigned & (answers == NO), ~assigned & holds
+    tp, fp, fn = (tuple(cell.sum(axis=0).tolist()) for cell in cells)
     card = ModelCard(
-        training_priors=tuple(priors), coding_evidence=validated if job.task == "coding" else None
+        exclusive=bool(job.exclusive),
+        training_priors=tuple(priors.tolist()),
+        coding_evidence=CodingEvidence(tp, fp, fn) if job.task == "coding" else None,
     )
-    table = np.column_stack(weights).astype(np.float32)
-    return Model(card, Logistic(Linear(table[:-1], table[-1], tfidf)))
+    linear = Linear(weights[:-1].astype(np.float32), weights[-1].astype(np.float32), tfidf)
+    return Model(card, Logistic(linear, "normalised" if job.exclusive else "sigmoid"))
 
 
-def _calibrated_svm(features: Any, labels: Flags) -> tuple[Floats, Flags]:
-    """Weights that give log odds, the bias last; and each example's cross-validated decision."""
-    folds = deal_folds(labels, FOLDS)
-    scores = np.zeros(len(labels))
-    for held in (folds == fold for fold in np.unique(folds)):
-        weights = _svm(features[~held], labels[~held])
-        scores[held] = features[held] @ weights[:-1] + weights[-1]
-    inputs = np.column_stack([scores, np.ones(len(scores))])
-    slope, intercept = fit_logistic(inputs, platt_targets(labels), *_NO_PRIOR)
-    weights = slope * _svm(features, labels)
+def _calibrated_svm(features: Any, answers: Integers, picked: Flags) -> tuple[Floats, Floats]:
+    """Weights that give log odds, the bias last; and each example's held-out posterior."""
+    known = answers != UNKNOWN
+    labels = answers[known] == YES
+    # The last model has no fold: it learns from all examples, and scores those not known.
+    folds = np.full(len(answers), SETTINGS.folds)
+    folds[known] = deal_folds(labels, SETTINGS.folds)
+    taught = known[:, None] & (folds[:, None] != np.arange(SETTINGS.folds + 1))
+    svms = fit_svms(features, answers == YES, taught, SETTINGS.cost)
+    scores = (features @ svms[:-1] + svms[-1])[np.arange(len(answers)), folds]
+
+    apart = picked & (known & ~picked).any()
+    inputs = np.column_stack([scores, np.ones(len(scores)), apart])[known]
+    spreads = np.array(SETTINGS.spreads)
+    slope, intercept, _ = fit_logistic(inputs, platt_targets(labels), np.zeros(3), spreads)
+    weights = slope * svms[:, -1]
     weights[-1] += intercept
-    return weights, slope * scores + intercept > 0
-
-
-def _svm(features: Any, labels: Flags) -> Floats:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
-    stop_if_abandoned()
-    if labels.all() or not labels.any() or not features.shape[1]:
-        return np.append(np.zeros(features.shape[1]), 1.0 if labels.all() else -1.0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        svm = LinearSVC(random_state=0).fit(features, labels)
-    return np.append(svm.coef_, svm.intercept_)
+    return weights, np.maximum(expit(slope * scores + intercept), np.finfo(np.float32).tiny)

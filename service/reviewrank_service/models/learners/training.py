@@ -31,8 +31,11 @@ def train(job: TrainingJob, encoders: Mapping[str, Encoder], limits: Limits) -> 
         model = _train_on_used_columns(job, rows, limits)
     else:
         model = _learn(job, encoder, limits)
+    # Picked examples say nothing of how common a label is.
+    has_sample = (job.answers[~np.asarray(job.picked)] != UNKNOWN).any()
     card = replace(
         model.card,
+        training_priors=model.card.training_priors if has_sample else (),
         labels=job.labels,
         input=job.examples.kind,
         width=job.examples.width,

@@ -69,3 +69,35 @@ def test_training_twice_gives_the_same_file(client, task):
     examples, labels = collection("text", 150)
     first, second = (client.train(examples, labels, task=task) for _ in "12")
     assert first.content == second.content
+
+
+def test_the_papers_learner_keeps_codes_exclusive(client):
+    examples, labels = collection("text", 200)
+    single = np.eye(3, dtype=bool)[np.where(labels[:, 0], 0, 2 - labels[:, 1])]
+    model = client.train(examples, single, exclusive=True, method="paper")
+    assert model.card.exclusive
+    np.testing.assert_allclose(model.card.training_priors, single.mean(axis=0), atol=0.03)
+    analysis = client.analyze(collection("text", 100, seed=1)[0], model)
+    np.testing.assert_allclose(analysis.scores.posteriors.sum(axis=1), 1, atol=1e-5)
+    assert (analysis.inspection.codes.sum(axis=1) == 1).all()
+
+
+@pytest.mark.parametrize("task", ["review", "coding"])
+def test_picked_examples_stay_out_of_the_papers_priors(client, task):
+    examples, labels = collection("dense", 900)
+    picked = np.arange(900) >= 300
+    kept = ~picked | labels[:, 0]
+    model = client.train(
+        examples[kept], labels[kept], picked=picked[kept], task=task, method="paper"
+    )
+    assert labels[kept, 0].mean() > 0.5
+    assert model.card.training_priors[0] == pytest.approx(labels[:300, 0].mean(), abs=0.01)
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+@pytest.mark.parametrize("task", ["review", "coding"])
+def test_examples_that_are_all_picked_give_no_priors(client, task, method):
+    examples, labels = collection("text", 100)
+    model = client.train(examples, labels, picked=np.ones(100, bool), task=task, method=method)
+    assert model.card.training_priors == ()
+    assert client.analyze(examples, model).priors.adjusted_posteriors is None
