@@ -1,19 +1,28 @@
 """Values to and from protobuf messages, matched by field name, whole or as a stream.
 
-A field that only one side has is passed over, so each call's message can carry a part of a value.
+A request must hold all that it is given: a misspelt key or a value of another class is refused.
+A reply may carry only a part of a value.
 """
 
 import dataclasses
+import difflib
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
-from reviewrank.packing import ARRAY_MESSAGES, MalformedField, joined, pack, strings_of, unpack
+from reviewrank.packing import (
+    ARRAY_MESSAGES,
+    MalformedField,
+    as_column,
+    joined,
+    pack,
+    unpack,
+)
 from reviewrank.values.documents import Strings, spans
 
 Value = TypeVar("Value")
@@ -37,7 +46,7 @@ class _Field(NamedTuple):
 def encode(value: Any, message_type: Any, packed: bool = True) -> Any:
     """`value`, a dataclass or a dict, as one message."""
     message = message_type()
-    _fill(value, message, "", packed, None)
+    _Writer(packed, _is_reply(message)).fill(value, message, "")
     return message
 
 
@@ -48,7 +57,7 @@ def encode_stream(value: Any, message_type: Any) -> Iterator[Any]:
     """
     message = message_type()
     deferred: list[tuple[str, Any]] = []
-    _fill(value, message, "", True, deferred)
+    _Writer(True, _is_reply(message), deferred).fill(value, message, "")
     yield message
     for path, whole in deferred:
         for piece in _pieces(whole):
@@ -128,51 +137,78 @@ def column_bytes(value: Any) -> int:
     return column_bytes(vars(value)) if dataclasses.is_dataclass(value) else 0
 
 
-def _fill(
-    value: Any, message: Any, prefix: str, packed: bool, deferred: list[tuple[str, Any]] | None
-) -> None:
-    items = value if isinstance(value, dict) else getattr(value, "__dict__", None)
-    if items is None:
-        cause = f"must be a {message.DESCRIPTOR.name}, not a {type(value).__name__}"
-        raise MalformedField(prefix.rstrip("."), cause)
-    for name, shape, numbers in _fields(message.DESCRIPTOR).values():
-        item = items.get(name)
-        if item is None:
-            continue
-        if shape == _COLUMN and isinstance(item, list | tuple) and item and type(item[0]) is str:
-            item = strings_of(prefix + name, item)
-        if deferred is not None and shape <= _MESSAGE and _is_long(item, shape):
-            deferred.append((prefix + name, item))
-        elif shape == _SCALAR or isinstance(item, bytes):
-            _set_scalar(message, prefix, name, item)
-        elif shape == _COLUMN:
-            pack(prefix + name, item, getattr(message, name), packed)
+class _Writer(NamedTuple):
+    packed: bool
+    # Whether what the message has no field for is passed over.
+    partial: bool
+    # Where a stream's long columns and documents wait, each with its path.
+    deferred: list[tuple[str, Any]] | None = None
+
+    def fill(self, value: Any, message: Any, prefix: str) -> None:
+        fields = _fields(message.DESCRIPTOR)
+        for name, item in self._items(value, message.DESCRIPTOR.name, prefix).items():
+            if item is None:
+                continue
+            if name in fields:
+                self._set(item, message, fields[name], prefix + name)
+            elif isinstance(value, dict) and not self.partial:
+                like = "".join(difflib.get_close_matches(str(name), fields, 1))
+                hint = f"; did you mean {like}?" if like else ""
+                cause = f"{message.DESCRIPTOR.name} has no such field{hint}"
+                raise MalformedField(f"{prefix}{name}", cause)
+
+    def _items(self, value: Any, wanted: str, prefix: str) -> dict[str, Any]:
+        if isinstance(value, dict):
+            return value
+        fits = self.partial or any(cls.__name__ == wanted for cls in type(value).__mro__)
+        if not (fits and dataclasses.is_dataclass(value)):
+            raise _wrong_class(prefix.rstrip("."), f"{wanted} or a dict", value)
+        return vars(value)
+
+    def _set(self, item: Any, message: Any, field: _Field, path: str) -> None:
+        name, shape, numbers = field
+        if shape in (_MESSAGES, _SCALARS) and isinstance(item, str | bytes | dict):
+            raise _wrong_class(path, "list", item)
+        if shape == _COLUMN and not isinstance(item, bytes):
+            item = as_column(path, item, getattr(message, name))
+        if self.deferred is not None and shape <= _MESSAGE and _is_long(item, shape):
+            self.deferred.append((path, item))
         elif shape == _MESSAGE:
-            child = getattr(message, name)
-            child.SetInParent()
-            _fill(item, child, f"{prefix}{name}.", packed, deferred)
+            getattr(message, name).SetInParent()
+            self.fill(item, getattr(message, name), f"{path}.")
+        elif shape == _COLUMN and not isinstance(item, bytes):
+            pack(path, item, getattr(message, name), self.packed)
         elif shape == _MESSAGES:
+            if not isinstance(item, Iterable):
+                raise _wrong_class(path, "list", item)
             for part in item:
-                _fill(part, getattr(message, name).add(), f"{prefix}{name}.", packed, None)
-        elif shape == _SCALARS:
-            getattr(message, name).extend(item)
-        elif item in numbers:
+                self._replace(deferred=None).fill(part, getattr(message, name).add(), f"{path}.")
+        elif shape == _ENUM:
+            if not isinstance(item, str) or item not in numbers:
+                raise MalformedField(path, f"{item!r} is not one of {', '.join(numbers)}")
             setattr(message, name, numbers[item])
         else:
-            raise MalformedField(prefix + name, f"{item!r} is not one of {', '.join(numbers)}")
+            try:
+                if shape == _SCALARS:
+                    getattr(message, name).extend(item)
+                else:
+                    setattr(message, name, item.item() if isinstance(item, np.generic) else item)
+            except (AttributeError, TypeError, ValueError) as error:
+                raise MalformedField(path, str(error)) from None
 
 
-def _set_scalar(message: Any, prefix: str, name: str, item: Any) -> None:
-    try:
-        setattr(message, name, item.item() if isinstance(item, np.generic) else item)
-    except (TypeError, ValueError) as error:
-        raise MalformedField(prefix + name, str(error)) from None
+def _is_reply(message: Any) -> bool:
+    return bool(message.DESCRIPTOR.name.endswith("Response"))
+
+
+def _wrong_class(path: str, wanted: str, value: Any) -> MalformedField:
+    return MalformedField(path, f"must be a {wanted}, not a {type(value).__name__}")
 
 
 def _is_long(item: Any, shape: int) -> bool:
     if shape == _MESSAGE:
         return isinstance(item, Iterator)
-    return column_bytes(np.asarray(item) if isinstance(item, list) else item) > _INLINE_BYTES
+    return column_bytes(item) > _INLINE_BYTES
 
 
 def _pieces(whole: Any) -> Iterator[Any]:
@@ -180,11 +216,7 @@ def _pieces(whole: Any) -> Iterator[Any]:
         return whole
     if isinstance(whole, Strings):
         return (whole.slice(*span) for span in spans(whole.offsets, CHUNK_BYTES))
-    if isinstance(whole, bytes):
-        step = CHUNK_BYTES
-    else:
-        whole = np.asarray(whole)
-        step = max(1, CHUNK_BYTES // whole[0].nbytes)
+    step = CHUNK_BYTES if isinstance(whole, bytes) else max(1, CHUNK_BYTES // whole[0].nbytes)
     return (whole[start : start + step] for start in range(0, len(whole), step))
 
 

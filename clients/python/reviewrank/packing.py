@@ -34,6 +34,21 @@ class MalformedField(ValueError):
         self.cause = cause
 
 
+def as_column(field: str, given: Any, message: Any) -> NDArray[Any] | Strings:
+    """`given` as what the array message holds: Strings, or an array of numbers."""
+    if isinstance(message, bytes):
+        raise MalformedField(field, f"must be bytes, not a {type(given).__name__}")
+    try:
+        if message.DESCRIPTOR.name != "Strings":
+            return np.asarray(list(given) if isinstance(given, Strings) else given)
+        if not isinstance(given, str | dict):
+            return given if isinstance(given, Strings) else Strings.of(given)
+    except (TypeError, ValueError):
+        pass
+    wanted = "a list of texts" if message.DESCRIPTOR.name == "Strings" else "rows of one length"
+    raise MalformedField(field, f"must be {wanted}")
+
+
 def pack(field: str, column: Any, message: Any, packed: bool = True) -> None:
     """Write an array, or Strings, into an array message."""
     message.SetInParent()

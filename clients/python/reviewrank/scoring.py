@@ -30,6 +30,9 @@ def model_source(model: ModelLike) -> ModelSource:
         return ModelSource(content=model, sha256=hashlib.sha256(model).hexdigest())
     if isinstance(model, TrainedModel):
         return ModelSource(content=model.content, sha256=model.card.sha256)
+    if not isinstance(model, ModelSource):
+        cause = f"give a name, a file's bytes or a TrainedModel, not a {type(model).__name__}"
+        raise inputs.invalid("model", cause)
     return model
 
 

@@ -59,7 +59,9 @@ class Transport:
         """One message each way."""
 
         def attempt(channel: grpc.Channel, timeout: float) -> codec.Tree:
-            message = codec.encode({**request, "packed": True}, message_type(method, "Request"))
+            message = codec.encode(request, message_type(method, "Request"))
+            if hasattr(message, "packed"):
+                message.packed = True
             reply = self._unary(channel, method)(message, timeout=timeout, metadata=self._metadata)
             return codec.read(reply)
 

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from google.protobuf import descriptor_pool
 
-from reviewrank import ReviewJob, Rules, codec, values
+from reviewrank import InspectionJob, ReviewJob, ReviewRankError, Rules, codec, values
 from reviewrank.packing import MalformedField
-from reviewrank.v1 import arrays_pb2, review_pb2
+from reviewrank.v1 import arrays_pb2, coding_round_pb2, review_pb2, rounds_pb2, service_pb2
 from reviewrank.values.documents import spans
 
 # These mirror a request or a reply, whose message is named after its call.
 ENVELOPES = {"Analysis", "Jobs", "ModelList", "PlannedReview", "RankedInspection", "TrainedModel"}
+SET_BY_THE_CLIENT = {"packed", "repeat_after"}
 
 
 def value_classes():
@@ -27,8 +28,10 @@ def value_classes():
 
 @pytest.mark.parametrize("cls", list(value_classes()))
 def test_each_value_has_the_fields_of_its_message(cls):
-    message = descriptor_pool.Default().FindMessageTypeByName(f"reviewrank.v1.{cls.__name__}")
-    assert {field.name for field in dataclasses.fields(cls)} == set(message.fields_by_name)
+    name = cls.__name__ + "Response" * hasattr(service_pb2, f"{cls.__name__}Response")
+    message = descriptor_pool.Default().FindMessageTypeByName(f"reviewrank.v1.{name}")
+    fields = {field.name for field in dataclasses.fields(cls)}
+    assert fields - SET_BY_THE_CLIENT == set(message.fields_by_name) - SET_BY_THE_CLIENT
 
 
 def test_a_stream_is_cut_up_and_put_together_again():
@@ -55,11 +58,32 @@ def test_packed_arrays_are_little_endian_whatever_they_came_as():
         (ReviewJob(families=np.array([1, 2.5])), "families: row 1 is not a whole number"),
         (ReviewJob(families=np.array(["a"])), "families: must hold numbers"),
         (ReviewJob(method="best"), "method: 'best' is not one of look_ahead, minecore"),
+        ({"famlies": [1]}, "famlies: ReviewJob has no such field; did you mean families"),
+        (ReviewJob(budget={"mony": 3}), "budget.mony: Budget has no such field"),
+        (ReviewJob(budget=Rules()), "budget: must be a Budget or a dict, not a Rules"),
+        (InspectionJob(), "must be a ReviewJob or a dict, not a InspectionJob"),
+        (ReviewJob(budget=300), "budget: must be a Budget"),
+        (ReviewJob(families=[[1], [2, 3]]), "families: must be rows of one length"),
+        (ReviewJob(families=b"12"), "families: "),
+        (ReviewJob(method=["minecore"]), "method: .* is not one of"),
     ],
 )
 def test_what_the_wire_cannot_hold_is_refused(job, message):
     with pytest.raises(MalformedField, match=message):
         codec.encode(job, review_pb2.ReviewJob)
+
+
+def test_a_text_is_not_taken_for_a_list_of_letters():
+    with pytest.raises(MalformedField, match="synonyms: must be a list, not a str"):
+        codec.encode({"synonyms": "late"}, coding_round_pb2.Code)
+    with pytest.raises(MalformedField, match="judges: must be a list of texts"):
+        codec.encode({"judges": "Ann"}, rounds_pb2.Judgments)
+    assert codec.encode({"judges": ["Ann", "Bo"]}, rounds_pb2.Judgments).judges.utf8 == b"AnnBo"
+
+
+def test_a_call_refuses_another_calls_job(client):
+    with pytest.raises(ReviewRankError, match="review: must be a ReviewJob"):
+        client.plan_review(np.full((3, 2), 0.5), InspectionJob())
 
 
 def test_spans_cover_every_row_once():
