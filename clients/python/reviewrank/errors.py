@@ -3,7 +3,8 @@
 from typing import Any
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
+
+from reviewrank.v1.rpc_status_pb2 import RpcStatus
 
 STATUS_DETAILS_KEY = "grpc-status-details-bin"
 
@@ -25,10 +26,10 @@ class ReviewRankError(Exception):
         details = dict(error.trailing_metadata() or ()).get(STATUS_DETAILS_KEY)
         if details is None:
             return cls(code, f"{code.name} from {target}: {message}")
-        bad_request, info = error_details_pb2.BadRequest(), error_details_pb2.ErrorInfo()
-        for detail in status_pb2.Status.FromString(details).details:
-            detail.Unpack(bad_request)
-            detail.Unpack(info)
-        return cls(
-            code, message, next((v.field for v in bad_request.field_violations), ""), info.reason
-        )
+        parts = {
+            detail.type_url.rpartition(".")[2]: detail.value
+            for detail in RpcStatus.FromString(details).details
+        }
+        violations = RpcStatus.BadRequest.FromString(parts.get("BadRequest", b"")).field_violations
+        reason = RpcStatus.ErrorInfo.FromString(parts.get("ErrorInfo", b"")).reason
+        return cls(code, message, violations[0].field if violations else "", reason)
