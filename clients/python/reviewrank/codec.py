@@ -162,7 +162,7 @@ class _Writer(NamedTuple):
             return value
         fits = self.partial or any(cls.__name__ == wanted for cls in type(value).__mro__)
         if not (fits and dataclasses.is_dataclass(value)):
-            raise _wrong_class(prefix.rstrip("."), f"{wanted} or a dict", value)
+            raise _wrong_class(prefix.rstrip("."), wanted, value)
         return vars(value)
 
     def _set(self, item: Any, message: Any, field: _Field, path: str) -> None:
