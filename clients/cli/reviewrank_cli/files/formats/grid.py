@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # A row's number in its file, and its cells.
 Row = tuple[int, list[str]]
@@ -17,6 +17,9 @@ class Column:
     label: str = ""
     # The export marks it as free text.
     open_ended: bool = False
+    # SPSS: what each cell stands for, and the cells that are declared missing.
+    value_labels: dict[str, str] = field(default_factory=dict)
+    missing: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Excel workbooks and SPSS files. Both are read whole."""
+"""Workbooks, which are read whole."""
 
 import re
 import zipfile
@@ -8,7 +8,7 @@ from typing import Any
 
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.formats.grid import Column, Grid, Row, cell_of
+from reviewrank_cli.files.formats.grid import Grid, Row, cell_of
 from reviewrank_cli.files.reading import Reading
 
 
@@ -76,25 +76,3 @@ def _restore_leading_zeros(path: Path, sheet: str, rows: list[list[Any]]) -> Non
             for n, (value, cell) in enumerate(zip(values, cells, strict=False)):
                 if type(value) in (int, float) and re.fullmatch("00+", cell.number_format or ""):
                     values[n] = cell_of(value).zfill(len(cell.number_format))
-
-
-def read_spss(path: Path) -> Grid:
-    import pyreadstat
-
-    try:
-        values, about = pyreadstat.read_sav(str(path), output_format="dict")
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
-        raise FileProblem(path, f"it cannot be read as an SPSS file ({error})") from error
-    cells = []
-    for name, column in values.items():
-        # Numbers stay numbers, unless they only stand for yes and no (often as 1 and 2).
-        words = about.variable_value_labels.get(name, {})
-        if any(names.yes_or_no(word) is None for word in words.values()):
-            words = {}
-        # The format N pads with zeros, and is how SPSS keeps an id such as 007.
-        shown_as = about.original_variable_types[name] or ""
-        digits = int(shown_as[1:].partition(".")[0]) if shown_as.startswith("N") else 0
-        texts = (cell_of(words.get(value, value)) for value in column)
-        cells.append([text and text.zfill(digits) for text in texts])
-    columns = tuple(Column(name, about.column_names_to_labels[name] or "") for name in values)
-    return Grid("SPSS", lambda: enumerate(map(list, zip(*cells, strict=True)), 1), columns)

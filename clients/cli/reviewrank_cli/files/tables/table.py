@@ -12,10 +12,12 @@ from reviewrank_cli.files.formats.decoding import suffix_of
 from reviewrank_cli.files.formats.delimited import read_delimited
 from reviewrank_cli.files.formats.grid import Grid, Row
 from reviewrank_cli.files.formats.records import read_json_lines, read_svmlight
+from reviewrank_cli.files.formats.spss import read_spss
 from reviewrank_cli.files.formats.text_files import read_folder
-from reviewrank_cli.files.formats.workbooks import read_spss, read_workbook
+from reviewrank_cli.files.formats.workbooks import read_workbook
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.header import Header, find_header
+from reviewrank_cli.files.tables.previews import preview_test
 
 SAMPLE_ROWS = 300
 
@@ -60,9 +62,19 @@ class Table:
         # Some programs end every row but the header with a separator.
         self._trailing_separator = all(len(cells) > len(self.columns) for _, cells in body)
         self.sample = [self._fitted(*row) for row in body]
+        self._is_preview = preview_test(self._plain_names)
+        if self._is_preview:
+            self.format += ", without previews and spam"
+            self.sample = [cells for _, cells in islice(self.rows(), SAMPLE_ROWS)]
+            if body and not self.sample:
+                raise self.problem("every response is a preview, a test or spam")
 
     def rows(self) -> Iterator[Row]:
         """The data rows, each with one cell for each column."""
+        rows, is_preview = self._all_rows(), self._is_preview
+        return rows if is_preview is None else (row for row in rows if not is_preview(row[1]))
+
+    def _all_rows(self) -> Iterator[Row]:
         width, header_end, header = len(self.columns), self.header_end, self.names
         # Where a format names its columns itself, a record of empty values is still a record.
         keep_empty = self._grid.columns is not None
