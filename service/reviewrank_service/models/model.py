@@ -20,6 +20,17 @@ class Encoder(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def source(self) -> str:
+        """What the operator gave: a name, a folder or a hub name."""
+
+    @property
+    def sha256(self) -> str:
+        """Of its weights, tokenizer and settings."""
+
+    @property
+    def format_1(self) -> "Encoder": ...
+
     def encode(self, texts: Strings) -> NDArray[np.float32]: ...
 
 
@@ -38,7 +49,23 @@ class Model:
 
 
 def find_encoder(encoders: Mapping[str, Encoder], name: str, field: str) -> Encoder | None:
-    if name and name not in encoders:
+    """By its name, or as the operator gave it. None for no name."""
+    found = next((encoder for encoder in encoders.values() if encoder.source == name), None)
+    if name and not (found := found or encoders.get(name)):
         cause = f"this server has no encoder {name[:100]!r}; the operator adds one with --encoder"
         raise Unsupported(field, cause)
-    return encoders.get(name)
+    return found
+
+
+def encoder_of(card: ModelCard, encoders: Mapping[str, Encoder]) -> Encoder | None:
+    """The one that the model was trained with, whatever it is called here."""
+    for encoder in encoders.values():
+        if encoder.sha256 == card.encoder_sha256:
+            return encoder
+    named = find_encoder(encoders, card.encoder, FIELD)
+    if named and card.encoder_sha256:
+        cause = (
+            f"this server's encoder {named.name!r} is not the one that the model was trained with"
+        )
+        raise Unsupported(FIELD, f"{cause}: their weights, tokenizers or settings differ")
+    return named.format_1 if named else None

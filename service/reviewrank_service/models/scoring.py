@@ -15,7 +15,7 @@ from reviewrank_service.models.features.documents import fingerprints
 from reviewrank_service.models.features.rows import in_form
 from reviewrank_service.models.learners.logistic import Logistic
 from reviewrank_service.models.learners.review.scorer import ReviewScorer
-from reviewrank_service.models.model import FIELD, Encoder, Model, Scorer, find_encoder
+from reviewrank_service.models.model import FIELD, Encoder, Model, Scorer, encoder_of
 from reviewrank_service.parallel import map_parallel
 
 _BLOCK_BYTES = 1 << 22
@@ -35,7 +35,7 @@ class ServedModel:
         card = checked_card(model.card, len(model.card.labels), f"{FIELD}.card")
         limits.check("max_labels", len(card.labels), FIELD)
         limits.check("max_width", card.width, FIELD)
-        served = cls(card, model.scorer, find_encoder(encoders, card.encoder, FIELD))
+        served = cls(card, model.scorer, encoder_of(card, encoders))
         try:
             served.score(_trial_document(card), FIELD)
         except Exception as error:

@@ -32,7 +32,7 @@ class ModelSource(_message.Message):
     def __init__(self, name: _Optional[str] = ..., content: _Optional[bytes] = ..., sha256: _Optional[str] = ...) -> None: ...
 
 class ModelCard(_message.Message):
-    __slots__ = ("labels", "exclusive", "privilege_given_responsive", "training_priors", "examples", "positives", "prior_evidence", "coding_evidence", "input", "width", "encoder", "name", "sha256")
+    __slots__ = ("labels", "exclusive", "privilege_given_responsive", "training_priors", "examples", "positives", "prior_evidence", "coding_evidence", "input", "width", "encoder", "encoder_sha256", "name", "sha256")
     LABELS_FIELD_NUMBER: _ClassVar[int]
     EXCLUSIVE_FIELD_NUMBER: _ClassVar[int]
     PRIVILEGE_GIVEN_RESPONSIVE_FIELD_NUMBER: _ClassVar[int]
@@ -44,6 +44,7 @@ class ModelCard(_message.Message):
     INPUT_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
     ENCODER_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_SHA256_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SHA256_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedScalarFieldContainer[str]
@@ -57,9 +58,10 @@ class ModelCard(_message.Message):
     input: InputKind
     width: int
     encoder: str
+    encoder_sha256: str
     name: str
     sha256: str
-    def __init__(self, labels: _Optional[_Iterable[str]] = ..., exclusive: bool = ..., privilege_given_responsive: bool = ..., training_priors: _Optional[_Iterable[float]] = ..., examples: _Optional[_Iterable[int]] = ..., positives: _Optional[_Iterable[int]] = ..., prior_evidence: _Optional[_Union[_priors_pb2.PriorEvidence, _Mapping]] = ..., coding_evidence: _Optional[_Union[_inspection_pb2.CodingEvidence, _Mapping]] = ..., input: _Optional[_Union[InputKind, str]] = ..., width: _Optional[int] = ..., encoder: _Optional[str] = ..., name: _Optional[str] = ..., sha256: _Optional[str] = ...) -> None: ...
+    def __init__(self, labels: _Optional[_Iterable[str]] = ..., exclusive: bool = ..., privilege_given_responsive: bool = ..., training_priors: _Optional[_Iterable[float]] = ..., examples: _Optional[_Iterable[int]] = ..., positives: _Optional[_Iterable[int]] = ..., prior_evidence: _Optional[_Union[_priors_pb2.PriorEvidence, _Mapping]] = ..., coding_evidence: _Optional[_Union[_inspection_pb2.CodingEvidence, _Mapping]] = ..., input: _Optional[_Union[InputKind, str]] = ..., width: _Optional[int] = ..., encoder: _Optional[str] = ..., encoder_sha256: _Optional[str] = ..., name: _Optional[str] = ..., sha256: _Optional[str] = ...) -> None: ...
 
 class Scores(_message.Message):
     __slots__ = ("posteriors", "card", "fingerprints")

@@ -43,6 +43,8 @@ class ModelCard:
     input: InputKind | None = None
     width: int = 0
     encoder: str = ""
+    # Of that encoder's content. A server uses the one that matches, whatever its name there.
+    encoder_sha256: str = field(default="", kw_only=True)
     name: str = ""
     sha256: str = ""
 

@@ -1,8 +1,12 @@
-"""Sentence vectors from a transformer, through ONNX Runtime."""
+"""Sentence vectors from a sentence-transformers model with ONNX weights."""
 
+import hashlib
+import re
 import threading
 from collections import OrderedDict
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import xxhash
@@ -10,100 +14,184 @@ from numpy.typing import NDArray
 
 from reviewrank.values.documents import Strings
 from reviewrank_service.errors import InvalidInput, Unsupported
-from reviewrank_service.models.model import Encoder
+from reviewrank_service.models.features.encoder_settings import EncoderSettings, read_settings
 from reviewrank_service.parallel import map_parallel
 
-# By name: the Hugging Face repository, and its revision, since models depend on exact vectors.
-PUBLISHED = {"minilm": ("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")}
-MOST_TOKENS = 256
-# More of a text than its first tokens can come from.
-_MOST_CHARACTERS = 16 * MOST_TOKENS
-# The most recently used vectors are kept: about 350 MB of 384 numbers each.
-CACHED_VECTORS = 200_000
+if TYPE_CHECKING:
+    from reviewrank_service.models.features.network import Network
+
+# By name: the Hugging Face repository, its revision (models depend on the vectors) and settings.
+PUBLISHED = {
+    "minilm": (
+        "Xenova/all-MiniLM-L6-v2",
+        "751bff37182d3f1213fa05d7196b954e230abad9",
+        EncoderSettings(max_tokens=256),
+    ),
+    "multilingual": (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        EncoderSettings(max_tokens=128),
+    ),
+}
+CACHE_BYTES = 64 << 20
+_NETWORKS = ("model.onnx", "onnx/model.onnx")
+# More than a token can come from, on average.
+_TOKEN_CHARACTERS = 16
+_TEXTS_AT_ONCE = 4096
+# Quantised vectors are used if they keep this cosine with the exact ones, about the probes' centre.
+_LEAST_COSINE = 0.95
+_PROBES = (
+    "The train was late again, and nobody told us why.",
+    "Friendly staff",
+    "It costs far too much for what you get",
+    "I could not log in after the last update",
+    "Nothing",
+    "The nurses explained every step and I felt safe.",
+)
 
 
-def load_encoder(name_or_folder: str) -> Encoder:
-    """A published encoder, downloaded on first use, or a folder, which gives its name.
+def load_encoder(source: str, cache_bytes: int = CACHE_BYTES) -> "OnnxEncoder":
+    """By a published name, a folder, or a hub name. Downloads happen on first use.
 
-    A folder holds tokenizer.json, and model.onnx or onnx/model.onnx.
+    The model has tokenizer.json, and model.onnx or onnx/model.onnx.
     """
     try:
-        if name_or_folder in PUBLISHED:
-            return OnnxEncoder(name_or_folder, *_download(name_or_folder))
-        folder = Path(name_or_folder).resolve()
-        tokenizer = folder / "tokenizer.json"
-        for network in (folder / "model.onnx", folder / "onnx" / "model.onnx"):
-            if network.is_file() and tokenizer.is_file():
-                return OnnxEncoder(folder.name, network, tokenizer)
+        name, folder = _located(source)
+        networks = [folder / file for file in _NETWORKS if (folder / file).is_file()]
+        if not networks or not (folder / "tokenizer.json").is_file():
+            raise InvalidInput(
+                "encoder",
+                f"{source!r} is not {', '.join(PUBLISHED)}, or a folder or hub name of a model "
+                "that holds tokenizer.json, and model.onnx or onnx/model.onnx",
+            )
+        settings = PUBLISHED[source][2] if source in PUBLISHED else read_settings(folder)
+        files = networks[0], folder / "tokenizer.json"
+        return OnnxEncoder(name, source, *files, settings, cache_bytes)
     except ImportError as error:
         raise Unsupported("encoder", "install reviewrank[encoder] to use one") from error
-    raise InvalidInput(
-        "encoder",
-        f"{name_or_folder!r} is neither {' nor '.join(PUBLISHED)} nor a folder that holds "
-        "tokenizer.json and model.onnx",
-    )
+    except (InvalidInput, Unsupported):
+        raise
+    except Exception as error:  # The libraries have no narrower class of error.
+        raise InvalidInput("encoder", f"{source} does not give vectors: {error}") from error
 
 
-def _download(name: str) -> list[Path]:
-    from huggingface_hub import constants, hf_hub_download
+def _located(source: str) -> tuple[str, Path]:
+    """The encoder's name, and its folder."""
+    on_hub = re.fullmatch(r"\w[\w.-]*/[\w.-]+", source) and not Path(source).parent.is_dir()
+    if source not in PUBLISHED and not on_hub:
+        return Path(source).resolve().name, Path(source)
+
+    from huggingface_hub import constants, hf_hub_download, snapshot_download
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    repository, revision = PUBLISHED[name]
-    files = "onnx/model.onnx", "tokenizer.json"
     try:
-        return [Path(hf_hub_download(repository, file, revision=revision)) for file in files]
+        if source in PUBLISHED:
+            repository, revision, _ = PUBLISHED[source]
+            hf_hub_download(repository, _NETWORKS[1], revision=revision)
+            tokenizer = hf_hub_download(repository, "tokenizer.json", revision=revision)
+            return source, Path(tokenizer).parent
+        wanted = ["*.json", "*_Dense/model.safetensors", *(f"{file}*" for file in _NETWORKS)]
+        return source, Path(snapshot_download(source, allow_patterns=wanted))
     except OSError as error:
-        cause = f"could not download {repository}; name a folder that holds it instead"
+        cause = f"could not download {source}; name a folder that holds it instead"
         raise Unsupported("encoder", cause) from error
 
 
 class OnnxEncoder:
-    """The mean of a text's token vectors, at unit length."""
+    """Vectors of unit length, each of which depends on its own text alone."""
 
-    def __init__(self, name: str, network: Path, tokenizer: Path) -> None:
-        import onnxruntime
+    def __init__(
+        self,
+        name: str,
+        source: str,
+        network: Path,
+        tokenizer: Path,
+        settings: EncoderSettings,
+        cache_bytes: int,
+        exact: bool = False,
+    ) -> None:
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Texts are spread over the cores instead.
-        self.name = name
-        try:
-            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-            self._inputs = [given.name for given in self._session.get_inputs()]
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(MOST_TOKENS)
-            (self._width,) = self._vector("ready").shape
-        except Exception as error:  # Neither library has a narrower class of error.
-            cause = f"{network} with {tokenizer.name} does not give token vectors: {error}"
-            raise InvalidInput("encoder", cause) from error
+        from reviewrank_service.models.features.network import Network
+
+        self.name, self.source = name, source
+        self._files, self._settings, self._cache_bytes = (network, tokenizer), settings, cache_bytes
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(settings.max_tokens)
+        prefix = self._tokenizer.encode(settings.prefix.strip())
+        closing_tokens = sum(prefix.special_tokens_mask[-1:])
+        self._prefix_tokens = len(prefix) - closing_tokens if settings.prefix else 0
+
+        fast = None if exact else Network.quantised(network)
+        self._network = Network(network)
+        self._width = len(settings.vector(self._network.states([[0]])[0], 0))
+        if fast and self._is_faithful(fast):
+            self._network = fast
+        # Weights may lie in files beside the network's.
+        self.sha256 = _sha256([*network.parent.glob(f"{network.name}*"), tokenizer], settings)
         self._cache: OrderedDict[bytes, NDArray[np.float32]] = OrderedDict()
         self._lock = threading.Lock()
 
+    @property
+    def weight_bytes(self) -> int:
+        return 2 * self._network.weight_bytes  # ONNX Runtime keeps a packed copy.
+
+    @cached_property
+    def format_1(self) -> "OnnxEncoder":
+        """As models with no `encoder_sha256` were trained: exact, and deaf to the settings."""
+        settings = EncoderSettings()
+        return OnnxEncoder(self.name, self.source, *self._files, settings, 0, exact=True)
+
     def encode(self, texts: Strings) -> NDArray[np.float32]:
-        starts = [text[:_MOST_CHARACTERS] for text in texts]
+        """Texts by features."""
+        vectors = np.empty((len(texts), self._width), np.float32)
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            end = min(start + _TEXTS_AT_ONCE, len(texts))
+            vectors[start:end] = self._cached(texts.slice(start, end))
+        return vectors
+
+    def _cached(self, texts: Strings) -> list[NDArray[np.float32]]:
+        starts = [text[: _TOKEN_CHARACTERS * self._settings.max_tokens] for text in texts]
         keys = [xxhash.xxh3_128_digest(text.encode()) for text in starts]
         with self._lock:
             vectors = {key: self._cache[key] for key in keys if key in self._cache}
         new = {key: text for key, text in zip(keys, starts, strict=True) if key not in vectors}
-        vectors.update(zip(new, map_parallel(self._vector, new.values()), strict=True))
+        vectors.update(zip(new, self._vectors(self._network, list(new.values())), strict=True))
         with self._lock:
             for key, vector in vectors.items():
                 self._cache[key] = vector
                 self._cache.move_to_end(key)
-            while len(self._cache) > CACHED_VECTORS:
+            while len(self._cache) * (4 * self._width + 300) > self._cache_bytes:
                 self._cache.popitem(last=False)
-        return np.array([vectors[key] for key in keys], np.float32).reshape(-1, self._width)
+        return [vectors[key] for key in keys]
 
-    def _vector(self, text: str) -> NDArray[np.float32]:
-        # One text at a time: nothing is padded, and no vector depends on its batch.
-        tokens = np.array([self._tokenizer.encode(text).ids], np.int64)
-        offered = {
-            "input_ids": tokens,
-            "attention_mask": np.ones_like(tokens),
-            "token_type_ids": np.zeros_like(tokens),
-        }
-        states = self._session.run(None, {name: offered[name] for name in self._inputs})[0]
-        total = states[0].sum(axis=0, dtype=np.float32)
-        return np.asarray(total / (np.linalg.norm(total) or 1), np.float32)
+    def _vectors(self, network: "Network", texts: list[str]) -> list[NDArray[np.float32]]:
+        settings = self._settings
+        texts = [(settings.prefix + text).strip() for text in texts]
+        cased = map(str.lower, texts) if settings.lower_case else texts
+        tokens = [self._tokenizer.encode(text).ids for text in cased]
+        vectors = [np.zeros(self._width, np.float32)] * len(texts)
+
+        def run(batch: list[int]) -> None:
+            states = network.states([tokens[position] for position in batch])
+            for position, text in zip(batch, states, strict=True):
+                vectors[position] = settings.vector(text, self._prefix_tokens).astype(np.float32)
+
+        map_parallel(run, network.batches(tokens))
+        return vectors
+
+    def _is_faithful(self, fast: "Network") -> bool:
+        """Some networks have outliers that 8 bits cannot hold."""
+        exact, near = (np.array(self._vectors(n, list(_PROBES))) for n in (self._network, fast))
+        exact, near = exact - exact.mean(axis=0), near - exact.mean(axis=0)
+        lengths = np.linalg.norm(exact) * np.linalg.norm(near)
+        return bool((exact * near).sum() > _LEAST_COSINE * lengths)
+
+
+def _sha256(files: list[Path], settings: EncoderSettings) -> str:
+    digests = []
+    for path in files:
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").digest())
+    return hashlib.sha256(b"".join(sorted(digests)) + settings.content()).hexdigest()

@@ -39,7 +39,8 @@ def train(job: TrainingJob, encoders: Mapping[str, Encoder], limits: Limits) -> 
         labels=job.labels,
         input=job.examples.kind,
         width=job.examples.width,
-        encoder=job.encoder,
+        encoder=encoder.name if encoder else "",
+        encoder_sha256=encoder.sha256 if encoder else "",
         examples=tuple((job.answers != UNKNOWN).sum(axis=0).tolist()),
         positives=tuple((job.answers == YES).sum(axis=0).tolist()),
     )

@@ -1,76 +1,56 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from reviewrank import Client, ReviewRankError
+from reviewrank import Client, ModelSource, ReviewRankError
 from reviewrank.values.documents import Strings
 from reviewrank_service.errors import InvalidInput
-from reviewrank_service.models.features import encoder as encoders
+from reviewrank_service.models.features.encoder import OnnxEncoder, load_encoder
+from reviewrank_service.models.storage.file import read_model, write_model
 from reviewrank_service.rpc.server import local_server
 from tests.service.decisions.coding.helpers import TOPICS, f_measure, survey
+from tests.service.models.features.networks import BY_TOPIC, write_encoder, write_network
 
 pytest.importorskip("onnxruntime")
-tokenizers = pytest.importorskip("tokenizers")
+
+FIRST_TOKEN = {"1_Pooling/config.json": {"pooling_mode_cls_token": True}}
 
 
-def message(*fields):
-    """Protobuf, from (field number, whole number or bytes) pairs."""
-
-    def varint(number):
-        return (
-            bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
-        )
-
-    return b"".join(
-        varint(tag << 3) + varint(value)
-        if isinstance(value, int)
-        else varint(tag << 3 | 2) + varint(len(value)) + value
-        for tag, value in fields
-    )
-
-
-def lookup_network(table):
-    """An ONNX model whose token vectors are the rows of `table`."""
-    real, whole = (message((1, message((1, kind)))) for kind in (1, 7))
-    weights = message(*((1, size) for size in table.shape), (2, 1), (8, b"t"), (9, table.tobytes()))
-    node = message((1, b"t"), (1, b"input_ids"), (2, b"states"), (4, b"Gather"))
-    ends = (11, message((1, b"input_ids"), (2, whole))), (12, message((1, b"states"), (2, real)))
-    return message((1, 8), (8, message((2, 13))), (7, message((1, node), (5, weights), *ends)))
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    """A synthetic encoder that knows which words share a topic."""
-    folder = tmp_path_factory.mktemp("encoders") / "topics"
-    folder.mkdir()
-    words = ["other", *(word for words in TOPICS.values() for word in words)]
-    vocabulary = tokenizers.models.WordLevel({word: i for i, word in enumerate(words)}, "other")
-    tokenizer = tokenizers.Tokenizer(vocabulary)
-    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    table = np.repeat(np.eye(5, dtype=np.float32), [1, 5, 5, 5, 5], axis=0)
-    (folder / "model.onnx").write_bytes(lookup_network(table))
-    return folder
+@pytest.fixture
+def folder(tmp_path):
+    return write_encoder(tmp_path / "topics")
 
 
 @pytest.fixture
 def encoded(monkeypatch):
     """Every text that goes through a network."""
-    texts, vector = [], encoders.OnnxEncoder._vector
-    monkeypatch.setattr(
-        encoders.OnnxEncoder, "_vector", lambda self, text: texts.append(text) or vector(self, text)
-    )
-    return texts
+    seen, vectors = [], OnnxEncoder._vectors
+
+    def watched(self, network, texts):
+        seen.extend(texts)
+        return vectors(self, network, texts)
+
+    monkeypatch.setattr(OnnxEncoder, "_vectors", watched)
+    return seen
 
 
-def test_a_vector_is_the_mean_of_the_tokens_at_unit_length(folder):
-    vectors = encoders.load_encoder(str(folder)).encode(Strings.of(["cheap cost rude", ""]))
-    assert vectors == pytest.approx(np.array([[0, 2, 1, 0, 0], [0] * 5]) / np.sqrt(5))
+def posteriors(folder, content, texts):
+    with local_server(encoders=(folder,)) as address, Client(address) as client:
+        return client.score(texts, ModelSource(content=content)).posteriors
 
 
-def test_the_cache_drops_what_was_used_longest_ago(folder, encoded, monkeypatch):
-    monkeypatch.setattr(encoders, "CACHED_VECTORS", 2)
-    encoder = encoders.load_encoder(str(folder))
-    encoded.clear()
+def trained(folder):
+    with local_server(encoders=(folder,)) as address, Client(address) as client:
+        return client.train(*survey(100), encoder=folder).content
+
+
+def test_a_text_with_no_tokens_has_a_vector_of_zeros(folder):
+    assert not load_encoder(folder).encode(Strings.of(["", " "])).any()
+
+
+def test_the_cache_drops_what_was_used_longest_ago(folder, encoded):
+    encoder = load_encoder(folder, cache_bytes=700)
     for text in "abacab":
         encoder.encode(Strings.of([text, text]))
     assert encoded == list("abcb")
@@ -81,7 +61,7 @@ def test_an_encoder_codes_unseen_words_and_encodes_no_text_twice(folder, encoded
     unseen = {word for words in TOPICS.values() for word in words[3:]}
     kept = [row for row, text in enumerate(texts) if not unseen & set(text.split())]
     given = [texts[row] for row in kept], codes[kept], answers
-    with local_server(encoders=(str(folder),)) as address, Client(address) as client:
+    with local_server(encoders=(folder,)) as address, Client(address) as client:
         assert f_measure(client.start_coding(*given).codes(), truth, "macro") < 0.9
         coding = client.start_coding(*given, encoder="topics")
         assert f_measure(coding.codes(), truth, "macro") > 0.95
@@ -91,23 +71,65 @@ def test_an_encoder_codes_unseen_words_and_encodes_no_text_twice(folder, encoded
     assert len(encoded) == len(set(encoded)) > len(answers)
 
 
+def test_a_model_knows_its_encoder_by_content(folder, tmp_path):
+    model, texts = trained(folder), survey(20, 1)[0]
+    renamed = write_encoder(tmp_path / "another name")
+    assert (posteriors(renamed, model, texts) == posteriors(folder, model, texts)).all()
+    for change in ({"table": BY_TOPIC[::-1]}, {"files": FIRST_TOKEN}):
+        with pytest.raises(ReviewRankError, match="not the one that the model was trained with"):
+            posteriors(write_encoder(tmp_path / "other/topics", **change), model, texts)
+
+
+def test_a_model_that_only_names_its_encoder_gets_the_vectors_it_was_trained_on(folder, tmp_path):
+    content, texts = trained(folder), survey(20, 1)[0]
+    model = read_model(content)
+    named = write_model(replace(model, card=replace(model.card, encoder_sha256="")))
+    with_settings = write_encoder(tmp_path / "other/topics", files=FIRST_TOKEN)
+    assert (posteriors(with_settings, named, texts) == posteriors(folder, content, texts)).all()
+
+
+@pytest.mark.parametrize("opset", [13, 18])
+def test_a_quantised_network_is_close_and_ignores_the_batch(tmp_path, opset):
+    from reviewrank_service.models.features.network import Network
+
+    random = np.random.default_rng(0)
+    # Tokens of very different sizes, so that a scale for the whole batch would show.
+    table = random.normal(size=(1 << 14, 64)) * 10 ** random.uniform(-2, 2, (1 << 14, 1))
+    path = write_network(tmp_path / "model.onnx", table, random.normal(size=(64, 32)), opset)
+    exact, fast = Network(path), Network.quantised(path)
+    batch = random.integers(len(table), size=(20, 7))
+    states, wanted = fast.states(batch), exact.states(batch)
+    errors = np.linalg.norm(states - wanted, axis=2) / np.linalg.norm(wanted, axis=2)
+    assert 0 < errors.max() < 0.03
+    assert all((fast.states([text])[0] == states[row]).all() for row, text in enumerate(batch))
+    assert fast.weight_bytes < exact.weight_bytes / 3
+
+
+def test_a_network_that_8_bits_cannot_hold_stays_exact(tmp_path):
+    table = np.column_stack([np.eye(3), np.full(3, 1e4)])
+    folder = write_encoder(tmp_path, table, np.eye(4, 3), ["other", "staff", "train"])
+    assert load_encoder(folder).encode(Strings.of(["staff"])).tolist() == [[0, 1, 0]]
+
+
 def test_a_request_cannot_load_an_encoder(client, folder):
-    for name in ("minilm", str(folder)):
+    for name in ("minilm", folder):
         with pytest.raises(ReviewRankError, match="operator"):
             client.train(*survey(10), encoder=name)
 
 
 def test_a_folder_without_an_encoder_is_refused(tmp_path):
-    with pytest.raises(InvalidInput, match="neither minilm nor a folder"):
-        encoders.load_encoder(str(tmp_path))
+    with pytest.raises(InvalidInput, match="a folder or hub name of a model that holds"):
+        load_encoder(str(tmp_path))
     for name in ("model.onnx", "tokenizer.json"):
         (tmp_path / name).write_text("broken")
-    with pytest.raises(InvalidInput, match="does not give token vectors"):
-        encoders.load_encoder(str(tmp_path))
+    with pytest.raises(InvalidInput, match="does not give vectors"):
+        load_encoder(str(tmp_path))
 
 
 def test_minilm_knows_meaning_and_ignores_the_batch(reference):
-    texts = ["It costs too much", "Far too expensive", "The nurses were kind " * 500]
-    vectors = encoders.load_encoder("minilm").encode(Strings.of(texts))
+    texts = ["It costs too much", "This is very expensive", "The nurses were kind " * 500]
+    encoder = load_encoder("minilm", cache_bytes=0)
+    vectors = encoder.encode(Strings.of(texts))
     assert vectors[0] @ vectors[1] > 0.6 > 0.2 > vectors[0] @ vectors[2]
-    assert (encoders.load_encoder("minilm").encode(Strings.of(texts[1:2])) == vectors[1]).all()
+    assert (encoder.encode(Strings.of(texts[1:2])) == vectors[1]).all()
+    assert 0.98 < encoder.format_1.encode(Strings.of(texts[:1]))[0] @ vectors[0] < 0.9999
