@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from reviewrank.values.inspection import CodingEvidence
-from reviewrank.values.models import ModelCard
+from reviewrank.values.models import REVIEW_LABELS, ModelCard
 from reviewrank_service.errors import InvalidInput
 
 # A model file's JSON can hold what no reply can: larger numbers, and halves of UTF-16 pairs.
@@ -26,6 +26,13 @@ def checked_labels(labels: tuple[str, ...], columns: int, field: str) -> tuple[s
     return labels
 
 
+def with_task(card: ModelCard) -> ModelCard:
+    """A card of format 1, or a caller's, may not state its task. Only then do its labels tell."""
+    if card.task:
+        return card
+    return replace(card, task="review" if set(card.labels) == set(REVIEW_LABELS) else "coding")
+
+
 def checked_card(card: ModelCard, columns: int, field: str) -> ModelCard:
     coding = card.coding_evidence or CodingEvidence()
     by_label = {
@@ -44,4 +51,4 @@ def checked_card(card: ModelCard, columns: int, field: str) -> ModelCard:
         most = 1 if name == "training_priors" else _LARGEST_COUNT
         if not all(0 <= value <= most for value in values):
             raise InvalidInput(f"{field}.{name}", f"each must be from 0 to {most:,}")
-    return replace(card, labels=checked_labels(card.labels, columns, f"{field}.labels"))
+    return with_task(replace(card, labels=checked_labels(card.labels, columns, f"{field}.labels")))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reviewrank.values.analysis import Jobs, Manifest
-from reviewrank.values.arrays import UNKNOWN, YES, Integers
+from reviewrank.values.arrays import UNDECIDED, UNKNOWN, YES, Integers
 from reviewrank.values.costs import Costs
 from reviewrank.values.inspection import Inspection, InspectionJob
 from reviewrank.values.models import REVIEW_LABELS, Scores
 from reviewrank.values.priors import Priors
 from reviewrank.values.review import ReviewJob, ReviewPlan
-from reviewrank_service.cards import checked_card
+from reviewrank_service.cards import checked_card, with_task
 from reviewrank_service.decisions.coding import rank_inspection
 from reviewrank_service.decisions.coding.answers import Answers
 from reviewrank_service.decisions.columns import check_column
@@ -34,9 +34,9 @@ class Decisions:
 
 
 def decide(scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool) -> Decisions:
-    """With `plan` None, a review is planned if one is asked for or the labels are a review's."""
+    """With `plan` None, a review is planned if one is asked for or the card is a review's."""
     if plan is None:
-        plan = jobs.review is not None or set(scores.card.labels) == set(REVIEW_LABELS)
+        plan = jobs.review is not None or with_task(scores.card).task == "review"
     scores = _checked(scores, plan)
     review = _with_costs(jobs.review or ReviewJob()) if plan else None
     inspection = (jobs.inspection or InspectionJob()) if inspect else None
@@ -69,8 +69,8 @@ def _known(scores: Scores, jobs: Jobs) -> Integers | None:
         known[answers.settled_rows] = answers.settled_codes
     for label, column in enumerate(found):
         if column is not None:
-            check_column(f"review.{REVIEW_LABELS[label]}", column, len(known), UNKNOWN, YES)
-            np.copyto(known[:, label], column, casting="unsafe", where=column != UNKNOWN)
+            check_column(f"review.{REVIEW_LABELS[label]}", column, len(known), UNDECIDED, YES)
+            np.copyto(known[:, label], column, casting="unsafe", where=column > UNKNOWN)
     return known
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import expit, logit
 
 from reviewrank.values.arrays import Doubles, Flags, Floats, Integers
 from reviewrank_service.compiled import Read, Read2, Write2, kernel
@@ -172,14 +173,6 @@ def _mean(values: Floats, belief: Floats) -> Floats:
 def _quantile(values: Floats, belief: Floats, level: float) -> Floats:
     levels = belief.cumsum(axis=1) - belief / 2
     return np.array([np.interp(level, *label) for label in zip(levels, values, strict=True)])
-
-
-def logit(probabilities: Floats) -> Floats:
-    return np.log(probabilities / (1 - probabilities))
-
-
-def expit(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 @kernel

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
+from scipy.special import expit, logit
 
 from reviewrank.values.arrays import UNKNOWN, Doubles, Floats, Integers
-from reviewrank.values.models import BLANK, REVIEW_LABELS, ModelCard, Scores
+from reviewrank.values.models import BLANK, ModelCard, Scores
 from reviewrank.values.priors import PriorOptions, Priors
+from reviewrank_service.cards import with_task
 from reviewrank_service.decisions.drift import (
     Calibration,
     Drift,
     Histogram,
-    expit,
-    logit,
     weigh_drift,
 )
 from reviewrank_service.decisions.emq import binary_emq, exclusive_emq, move_posteriors
@@ -53,7 +53,7 @@ def estimate_priors(
         np.empty((0, labels), np.int8) if known is None else np.ascontiguousarray(known, np.int8),
         _document_weights(scores, weights),
     )
-    if card.privilege_given_responsive and card.labels == REVIEW_LABELS:
+    if card.privilege_given_responsive and with_task(card).task == "review":
         return _review_priors(collection, card, options)
     return _priors(collection, card, slice(None), options)
 
@@ -155,7 +155,7 @@ def _calibration(collection: _Collection, card: ModelCard, labels: slice) -> Cal
     examples = np.array((counts or card.examples)[labels] or ASSUMED_EXAMPLES, float)
     # Half an example of each class keeps the errors finite.
     positives, negatives = examples * priors + 0.5, examples * (1 - priors) + 0.5
-    return Calibration(priors, stated, positives, negatives, card.labels != REVIEW_LABELS)
+    return Calibration(priors, stated, positives, negatives, with_task(card).task != "review")
 
 
 def _document_weights(scores: Scores, weights: Floats | None) -> Doubles:

@@ -15,20 +15,26 @@ SMALLEST_ROUND = 15
 
 
 def next_batch(
-    queue: Integers, next_reviews: Integers, done: tuple[int, int], learning: bool
+    queue: Integers,
+    next_reviews: Integers,
+    done: tuple[int, int],
+    learning: bool,
+    demanded: Integers | None = None,
 ) -> tuple[Integers, Question | None]:
     """Rows of the queue that await one question. `done` counts each question's answers so far.
 
     Responsiveness goes first, as its answers add to the reviews of privilege. While the model
-    learns, the two take turns: the longer queue goes next.
+    learns, the two take turns: the longer queue goes next. `demanded` rows are not in
+    `queue`; all of them lead a batch of responsiveness.
     """
-    if not len(queue):
+    demanded = queue[:0] if demanded is None else demanded
+    if not (total := len(queue) + len(demanded)):
         return queue, None
     awaits_responsiveness = next_reviews[queue] == RESPONSIVE
-    waiting = np.count_nonzero(awaits_responsiveness)
-    first = waiting >= (len(queue) / 2 if learning else 1)
+    waiting = np.count_nonzero(awaits_responsiveness) + len(demanded)
+    first = waiting >= (total / 2 if learning else 1)
     rows = queue[awaits_responsiveness == first]
     if learning:
         size = max(QUEUE_SHARE * len(rows), DONE_SHARE * done[0 if first else 1], SMALLEST_ROUND)
         rows = rows[: math.ceil(size)]
-    return rows, "responsive" if first else "privileged"
+    return (np.append(demanded, rows), "responsive") if first else (rows, "privileged")

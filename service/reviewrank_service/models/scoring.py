@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewrank.values.documents import Documents, SparseRows, Strings
-from reviewrank.values.models import REVIEW_LABELS, ModelCard, Scores
+from reviewrank.values.models import ModelCard, Scores
 from reviewrank_service.cards import checked_card
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
@@ -60,7 +60,7 @@ class ServedModel:
         fits = posteriors.shape == (len(documents), len(card.labels))
         if not (fits and posteriors.min() >= 0 and posteriors.max() <= 1):
             raise InvalidInput(FIELD, "the model does not give a probability for each label")
-        return Scores(posteriors, card, fingerprints(documents, card.labels == REVIEW_LABELS))
+        return Scores(posteriors, card, fingerprints(documents, card.task == "review"))
 
     def _posteriors(self, block: Documents) -> NDArray[np.float32]:
         # A linear model reads either form as it is, several times faster than it is converted.

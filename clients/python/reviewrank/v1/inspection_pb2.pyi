@@ -22,6 +22,13 @@ class InspectionMethod(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     INSPECTION_METHOD_STATIC: _ClassVar[InspectionMethod]
     INSPECTION_METHOD_DYNAMIC: _ClassVar[InspectionMethod]
     INSPECTION_METHOD_PROBABILISTIC: _ClassVar[InspectionMethod]
+
+class AnswerStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ANSWER_STATUS_AUTOMATIC: _ClassVar[AnswerStatus]
+    ANSWER_STATUS_INSPECTED: _ClassVar[AnswerStatus]
+    ANSWER_STATUS_COPIED: _ClassVar[AnswerStatus]
+    ANSWER_STATUS_BLANK: _ClassVar[AnswerStatus]
 AVERAGE_UNSPECIFIED: Average
 AVERAGE_MACRO: Average
 AVERAGE_MICRO: Average
@@ -30,6 +37,10 @@ INSPECTION_METHOD_BEST: InspectionMethod
 INSPECTION_METHOD_STATIC: InspectionMethod
 INSPECTION_METHOD_DYNAMIC: InspectionMethod
 INSPECTION_METHOD_PROBABILISTIC: InspectionMethod
+ANSWER_STATUS_AUTOMATIC: AnswerStatus
+ANSWER_STATUS_INSPECTED: AnswerStatus
+ANSWER_STATUS_COPIED: AnswerStatus
+ANSWER_STATUS_BLANK: AnswerStatus
 
 class CodingEvidence(_message.Message):
     __slots__ = ("true_positives", "false_positives", "false_negatives", "repeat_errors")

@@ -25,9 +25,10 @@ _sym_db = _symbol_database.Default()
 from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
 from reviewrank.v1 import inspection_pb2 as reviewrank_dot_v1_dot_inspection__pb2
 from reviewrank.v1 import priors_pb2 as reviewrank_dot_v1_dot_priors__pb2
+from reviewrank.v1 import training_pb2 as reviewrank_dot_v1_dot_training__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areviewrank/v1/models.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1ereviewrank/v1/inspection.proto\x1a\x1areviewrank/v1/priors.proto\"<\n\x0bModelSource\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x0e\n\x06sha256\x18\x03 \x01(\t\"\xfd\x02\n\tModelCard\x12\x0e\n\x06labels\x18\x01 \x03(\t\x12\x11\n\texclusive\x18\x02 \x01(\x08\x12\"\n\x1aprivilege_given_responsive\x18\x03 \x01(\x08\x12\x17\n\x0ftraining_priors\x18\x04 \x03(\x01\x12\x10\n\x08\x65xamples\x18\x05 \x03(\r\x12\x11\n\tpositives\x18\x06 \x03(\r\x12\x34\n\x0eprior_evidence\x18\x07 \x01(\x0b\x32\x1c.reviewrank.v1.PriorEvidence\x12\x36\n\x0f\x63oding_evidence\x18\x08 \x01(\x0b\x32\x1d.reviewrank.v1.CodingEvidence\x12\'\n\x05input\x18\t \x01(\x0e\x32\x18.reviewrank.v1.InputKind\x12\r\n\x05width\x18\n \x01(\r\x12\x0f\n\x07\x65ncoder\x18\x0b \x01(\t\x12\x16\n\x0e\x65ncoder_sha256\x18\x14 \x01(\t\x12\x0c\n\x04name\x18\x0c \x01(\t\x12\x0e\n\x06sha256\x18\r \x01(\t\"\x8a\x01\n\x06Scores\x12)\n\nposteriors\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x18.reviewrank.v1.ModelCard\x12-\n\x0c\x66ingerprints\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers*i\n\tInputKind\x12\x1a\n\x16INPUT_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0fINPUT_KIND_TEXT\x10\x01\x12\x15\n\x11INPUT_KIND_SPARSE\x10\x02\x12\x14\n\x10INPUT_KIND_DENSE\x10\x03\x42M\n\x10io.reviewrank.v1B\x0bModelsProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areviewrank/v1/models.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1ereviewrank/v1/inspection.proto\x1a\x1areviewrank/v1/priors.proto\x1a\x1creviewrank/v1/training.proto\"<\n\x0bModelSource\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x0e\n\x06sha256\x18\x03 \x01(\t\"\xa0\x03\n\tModelCard\x12\x0e\n\x06labels\x18\x01 \x03(\t\x12\x11\n\texclusive\x18\x02 \x01(\x08\x12\"\n\x1aprivilege_given_responsive\x18\x03 \x01(\x08\x12\x17\n\x0ftraining_priors\x18\x04 \x03(\x01\x12\x10\n\x08\x65xamples\x18\x05 \x03(\r\x12\x11\n\tpositives\x18\x06 \x03(\r\x12\x34\n\x0eprior_evidence\x18\x07 \x01(\x0b\x32\x1c.reviewrank.v1.PriorEvidence\x12\x36\n\x0f\x63oding_evidence\x18\x08 \x01(\x0b\x32\x1d.reviewrank.v1.CodingEvidence\x12\'\n\x05input\x18\t \x01(\x0e\x32\x18.reviewrank.v1.InputKind\x12\r\n\x05width\x18\n \x01(\r\x12\x0f\n\x07\x65ncoder\x18\x0b \x01(\t\x12\x16\n\x0e\x65ncoder_sha256\x18\x14 \x01(\t\x12\x0c\n\x04name\x18\x0c \x01(\t\x12\x0e\n\x06sha256\x18\r \x01(\t\x12!\n\x04task\x18\x0e \x01(\x0e\x32\x13.reviewrank.v1.Task\"\x8a\x01\n\x06Scores\x12)\n\nposteriors\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x18.reviewrank.v1.ModelCard\x12-\n\x0c\x66ingerprints\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers*i\n\tInputKind\x12\x1a\n\x16INPUT_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0fINPUT_KIND_TEXT\x10\x01\x12\x15\n\x11INPUT_KIND_SPARSE\x10\x02\x12\x14\n\x10INPUT_KIND_DENSE\x10\x03\x42M\n\x10io.reviewrank.v1B\x0bModelsProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,12 +36,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.models_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\013ModelsProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_INPUTKIND']._serialized_start=720
-  _globals['_INPUTKIND']._serialized_end=825
-  _globals['_MODELSOURCE']._serialized_start=133
-  _globals['_MODELSOURCE']._serialized_end=193
-  _globals['_MODELCARD']._serialized_start=196
-  _globals['_MODELCARD']._serialized_end=577
-  _globals['_SCORES']._serialized_start=580
-  _globals['_SCORES']._serialized_end=718
+  _globals['_INPUTKIND']._serialized_start=785
+  _globals['_INPUTKIND']._serialized_end=890
+  _globals['_MODELSOURCE']._serialized_start=163
+  _globals['_MODELSOURCE']._serialized_end=223
+  _globals['_MODELCARD']._serialized_start=226
+  _globals['_MODELCARD']._serialized_end=642
+  _globals['_SCORES']._serialized_start=645
+  _globals['_SCORES']._serialized_end=783
 # @@protoc_insertion_point(module_scope)

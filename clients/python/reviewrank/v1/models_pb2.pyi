@@ -1,6 +1,7 @@
 from reviewrank.v1 import arrays_pb2 as _arrays_pb2
 from reviewrank.v1 import inspection_pb2 as _inspection_pb2
 from reviewrank.v1 import priors_pb2 as _priors_pb2
+from reviewrank.v1 import training_pb2 as _training_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -32,7 +33,7 @@ class ModelSource(_message.Message):
     def __init__(self, name: _Optional[str] = ..., content: _Optional[bytes] = ..., sha256: _Optional[str] = ...) -> None: ...
 
 class ModelCard(_message.Message):
-    __slots__ = ("labels", "exclusive", "privilege_given_responsive", "training_priors", "examples", "positives", "prior_evidence", "coding_evidence", "input", "width", "encoder", "encoder_sha256", "name", "sha256")
+    __slots__ = ("labels", "exclusive", "privilege_given_responsive", "training_priors", "examples", "positives", "prior_evidence", "coding_evidence", "input", "width", "encoder", "encoder_sha256", "name", "sha256", "task")
     LABELS_FIELD_NUMBER: _ClassVar[int]
     EXCLUSIVE_FIELD_NUMBER: _ClassVar[int]
     PRIVILEGE_GIVEN_RESPONSIVE_FIELD_NUMBER: _ClassVar[int]
@@ -47,6 +48,7 @@ class ModelCard(_message.Message):
     ENCODER_SHA256_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SHA256_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedScalarFieldContainer[str]
     exclusive: bool
     privilege_given_responsive: bool
@@ -61,7 +63,8 @@ class ModelCard(_message.Message):
     encoder_sha256: str
     name: str
     sha256: str
-    def __init__(self, labels: _Optional[_Iterable[str]] = ..., exclusive: bool = ..., privilege_given_responsive: bool = ..., training_priors: _Optional[_Iterable[float]] = ..., examples: _Optional[_Iterable[int]] = ..., positives: _Optional[_Iterable[int]] = ..., prior_evidence: _Optional[_Union[_priors_pb2.PriorEvidence, _Mapping]] = ..., coding_evidence: _Optional[_Union[_inspection_pb2.CodingEvidence, _Mapping]] = ..., input: _Optional[_Union[InputKind, str]] = ..., width: _Optional[int] = ..., encoder: _Optional[str] = ..., encoder_sha256: _Optional[str] = ..., name: _Optional[str] = ..., sha256: _Optional[str] = ...) -> None: ...
+    task: _training_pb2.Task
+    def __init__(self, labels: _Optional[_Iterable[str]] = ..., exclusive: bool = ..., privilege_given_responsive: bool = ..., training_priors: _Optional[_Iterable[float]] = ..., examples: _Optional[_Iterable[int]] = ..., positives: _Optional[_Iterable[int]] = ..., prior_evidence: _Optional[_Union[_priors_pb2.PriorEvidence, _Mapping]] = ..., coding_evidence: _Optional[_Union[_inspection_pb2.CodingEvidence, _Mapping]] = ..., input: _Optional[_Union[InputKind, str]] = ..., width: _Optional[int] = ..., encoder: _Optional[str] = ..., encoder_sha256: _Optional[str] = ..., name: _Optional[str] = ..., sha256: _Optional[str] = ..., task: _Optional[_Union[_training_pb2.Task, str]] = ...) -> None: ...
 
 class Scores(_message.Message):
     __slots__ = ("posteriors", "card", "fingerprints")

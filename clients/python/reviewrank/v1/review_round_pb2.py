@@ -22,9 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
+from reviewrank.v1 import review_pb2 as reviewrank_dot_v1_dot_review__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n reviewrank/v1/review_round.proto\x12\rreviewrank.v1\"p\n\x0bReviewBrief\x12\x0f\n\x07request\x18\x01 \x01(\t\x12\x16\n\tprivilege\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x19\n\x0cprove_recall\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x0c\n\n_privilegeB\x0f\n\r_prove_recall\"\xfb\x01\n\x0bRecallProof\x12\x0e\n\x06target\x18\x01 \x01(\x01\x12\x12\n\nconfidence\x18\x02 \x01(\x01\x12\x0e\n\x06passed\x18\x03 \x01(\x08\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x0f\n\x07\x61ttempt\x18\x05 \x01(\r\x12\x11\n\tdocuments\x18\x06 \x01(\x04\x12\x10\n\x08unjudged\x18\x07 \x01(\x04\x12\r\n\x05\x66ound\x18\x08 \x01(\x04\x12\x13\n\x0b\x66ound_since\x18\t \x01(\x04\x12\x0f\n\x07sampled\x18\n \x01(\x04\x12\x0e\n\x06missed\x18\x0b \x01(\x01\x12\x16\n\x0emissed_at_most\x18\x0c \x01(\x04\x12\x17\n\x0frecall_at_least\x18\r \x01(\x01\x42R\n\x10io.reviewrank.v1B\x10ReviewRoundProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n reviewrank/v1/review_round.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1areviewrank/v1/review.proto\"3\n\x0fPrivilegeScreen\x12\x11\n\tattorneys\x18\x01 \x03(\t\x12\r\n\x05terms\x18\x02 \x03(\t\"\xf9\x01\n\x0bReviewBrief\x12\x0f\n\x07request\x18\x01 \x01(\t\x12\x16\n\tprivilege\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x19\n\x0cprove_recall\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12.\n\x06screen\x18\x04 \x01(\x0b\x32\x1e.reviewrank.v1.PrivilegeScreen\x12\x1d\n\x10spread_privilege\x18\x05 \x01(\x08H\x02\x88\x01\x01\x12\x10\n\x08passages\x18\x06 \x01(\r\x12\x11\n\trelations\x18\x07 \x01(\x08\x42\x0c\n\n_privilegeB\x0f\n\r_prove_recallB\x13\n\x11_spread_privilege\"e\n\rReviewHistory\x12(\n\x07volumes\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12*\n\tdecisions\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\"\x82\x01\n\x07\x43hanges\x12%\n\x04rows\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\'\n\x06\x62\x65\x66ore\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12\'\n\x06\x63\x61uses\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers\"\x89\x01\n\x08\x43lawback\x12%\n\x04rows\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12(\n\x07reasons\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12,\n\rprobabilities\x18\x03 \x01(\x0b\x32\x15.reviewrank.v1.Floats\"X\n\x08Passages\x12%\n\x04rows\x18\x01 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12%\n\x05texts\x18\x02 \x01(\x0b\x32\x16.reviewrank.v1.Strings\"\xef\x01\n\x08\x46indings\x12\'\n\x07\x63hanges\x18\x01 \x01(\x0b\x32\x16.reviewrank.v1.Changes\x12)\n\x08\x63lawback\x18\x02 \x01(\x0b\x32\x17.reviewrank.v1.Clawback\x12(\n\x07threads\x18\x03 \x01(\x0b\x32\x17.reviewrank.v1.Integers\x12:\n\x18near_duplicate_conflicts\x18\x04 \x01(\x0b\x32\x18.reviewrank.v1.Conflicts\x12)\n\x08passages\x18\x05 \x01(\x0b\x32\x17.reviewrank.v1.Passages\"H\n\nTermWeight\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05\x66ield\x18\x02 \x01(\t\x12\x0c\n\x04term\x18\x03 \x01(\t\x12\x0e\n\x06weight\x18\x04 \x01(\x01\"T\n\tNeighbour\x12\x0b\n\x03row\x18\x01 \x01(\x04\x12\x12\n\nsimilarity\x18\x02 \x01(\x01\x12\x12\n\nresponsive\x18\x03 \x01(\x05\x12\x12\n\nprivileged\x18\x04 \x01(\x05\"\x8c\x02\n\x0b\x45xplanation\x12\x0b\n\x03row\x18\x01 \x01(\x04\x12\x10\n\x08\x64\x65\x63ision\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\x05\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x18\n\x0brelated_row\x18\x05 \x01(\x04H\x00\x88\x01\x01\x12\x14\n\x0cp_responsive\x18\x06 \x01(\x01\x12\x14\n\x0cp_privileged\x18\x07 \x01(\x01\x12(\n\x05terms\x18\x08 \x03(\x0b\x32\x19.reviewrank.v1.TermWeight\x12,\n\nneighbours\x18\t \x03(\x0b\x32\x18.reviewrank.v1.Neighbour\x12\x0f\n\x07passage\x18\n \x01(\tB\x0e\n\x0c_related_row\"\xfb\x01\n\x0bRecallProof\x12\x0e\n\x06target\x18\x01 \x01(\x01\x12\x12\n\nconfidence\x18\x02 \x01(\x01\x12\x0e\n\x06passed\x18\x03 \x01(\x08\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x0f\n\x07\x61ttempt\x18\x05 \x01(\r\x12\x11\n\tdocuments\x18\x06 \x01(\x04\x12\x10\n\x08unjudged\x18\x07 \x01(\x04\x12\r\n\x05\x66ound\x18\x08 \x01(\x04\x12\x13\n\x0b\x66ound_since\x18\t \x01(\x04\x12\x0f\n\x07sampled\x18\n \x01(\x04\x12\x0e\n\x06missed\x18\x0b \x01(\x01\x12\x16\n\x0emissed_at_most\x18\x0c \x01(\x04\x12\x17\n\x0frecall_at_least\x18\r \x01(\x01*\xbd\x01\n\x05\x43\x61use\x12\x0f\n\x0b\x43\x41USE_MODEL\x10\x00\x12\x16\n\x12\x43\x41USE_NEW_DOCUMENT\x10\x01\x12\x12\n\x0e\x43\x41USE_JUDGMENT\x10\x02\x12\x13\n\x0f\x43\x41USE_DUPLICATE\x10\x03\x12\x10\n\x0c\x43\x41USE_FAMILY\x10\x04\x12\x0e\n\nCAUSE_RULE\x10\x05\x12\x1a\n\x16\x43\x41USE_PRIVILEGE_SPREAD\x10\x06\x12\x10\n\x0c\x43\x41USE_BUDGET\x10\x07\x12\x12\n\x0e\x43\x41USE_EVIDENCE\x10\x08\x42R\n\x10io.reviewrank.v1B\x10ReviewRoundProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +34,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.review_round_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\020ReviewRoundProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_REVIEWBRIEF']._serialized_start=51
-  _globals['_REVIEWBRIEF']._serialized_end=163
-  _globals['_RECALLPROOF']._serialized_start=166
-  _globals['_RECALLPROOF']._serialized_end=417
+  _globals['_CAUSE']._serialized_start=1806
+  _globals['_CAUSE']._serialized_end=1995
+  _globals['_PRIVILEGESCREEN']._serialized_start=107
+  _globals['_PRIVILEGESCREEN']._serialized_end=158
+  _globals['_REVIEWBRIEF']._serialized_start=161
+  _globals['_REVIEWBRIEF']._serialized_end=410
+  _globals['_REVIEWHISTORY']._serialized_start=412
+  _globals['_REVIEWHISTORY']._serialized_end=513
+  _globals['_CHANGES']._serialized_start=516
+  _globals['_CHANGES']._serialized_end=646
+  _globals['_CLAWBACK']._serialized_start=649
+  _globals['_CLAWBACK']._serialized_end=786
+  _globals['_PASSAGES']._serialized_start=788
+  _globals['_PASSAGES']._serialized_end=876
+  _globals['_FINDINGS']._serialized_start=879
+  _globals['_FINDINGS']._serialized_end=1118
+  _globals['_TERMWEIGHT']._serialized_start=1120
+  _globals['_TERMWEIGHT']._serialized_end=1192
+  _globals['_NEIGHBOUR']._serialized_start=1194
+  _globals['_NEIGHBOUR']._serialized_end=1278
+  _globals['_EXPLANATION']._serialized_start=1281
+  _globals['_EXPLANATION']._serialized_end=1549
+  _globals['_RECALLPROOF']._serialized_start=1552
+  _globals['_RECALLPROOF']._serialized_end=1803
 # @@protoc_insertion_point(module_scope)

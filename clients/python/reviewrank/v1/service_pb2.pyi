@@ -47,13 +47,14 @@ class Manifest(_message.Message):
     def __init__(self, version: _Optional[str] = ..., model_sha256: _Optional[str] = ..., input_hash: _Optional[str] = ..., costs_sha256: _Optional[str] = ..., options: _Optional[str] = ...) -> None: ...
 
 class ReviewRoundRequest(_message.Message):
-    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "collection", "packed")
+    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "history", "collection", "packed")
     JUDGMENTS_FIELD_NUMBER: _ClassVar[int]
     BRIEF_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     PRIORS_FIELD_NUMBER: _ClassVar[int]
     OPINIONS_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
     COLLECTION_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
     judgments: _rounds_pb2.Judgments
@@ -62,12 +63,13 @@ class ReviewRoundRequest(_message.Message):
     options: _rounds_pb2.RoundOptions
     priors: _priors_pb2.PriorOptions
     opinions: _rounds_pb2.Opinions
+    history: _review_round_pb2.ReviewHistory
     collection: _rounds_pb2.RoundCollection
     packed: bool
-    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_review_round_pb2.ReviewBrief, _Mapping]] = ..., job: _Optional[_Union[_review_pb2.ReviewJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
+    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_review_round_pb2.ReviewBrief, _Mapping]] = ..., job: _Optional[_Union[_review_pb2.ReviewJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., history: _Optional[_Union[_review_round_pb2.ReviewHistory, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
 
 class ReviewRoundResponse(_message.Message):
-    __slots__ = ("collection_key", "priors", "plan", "scores", "manifest", "model", "overturns", "conflicts", "batch_selections", "proof")
+    __slots__ = ("collection_key", "priors", "plan", "scores", "manifest", "model", "overturns", "conflicts", "batch_selections", "proof", "findings")
     COLLECTION_KEY_FIELD_NUMBER: _ClassVar[int]
     PRIORS_FIELD_NUMBER: _ClassVar[int]
     PLAN_FIELD_NUMBER: _ClassVar[int]
@@ -78,6 +80,7 @@ class ReviewRoundResponse(_message.Message):
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     BATCH_SELECTIONS_FIELD_NUMBER: _ClassVar[int]
     PROOF_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
     collection_key: str
     priors: _priors_pb2.Priors
     plan: _review_pb2.ReviewPlan
@@ -88,7 +91,40 @@ class ReviewRoundResponse(_message.Message):
     conflicts: _rounds_pb2.Disagreements
     batch_selections: _arrays_pb2.Integers
     proof: _review_round_pb2.RecallProof
-    def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., plan: _Optional[_Union[_review_pb2.ReviewPlan, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., batch_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., proof: _Optional[_Union[_review_round_pb2.RecallProof, _Mapping]] = ...) -> None: ...
+    findings: _review_round_pb2.Findings
+    def __init__(self, collection_key: _Optional[str] = ..., priors: _Optional[_Union[_priors_pb2.Priors, _Mapping]] = ..., plan: _Optional[_Union[_review_pb2.ReviewPlan, _Mapping]] = ..., scores: _Optional[_Union[_models_pb2.Scores, _Mapping]] = ..., manifest: _Optional[_Union[Manifest, _Mapping]] = ..., model: _Optional[_Union[TrainResponse, _Mapping]] = ..., overturns: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., conflicts: _Optional[_Union[_rounds_pb2.Disagreements, _Mapping]] = ..., batch_selections: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., proof: _Optional[_Union[_review_round_pb2.RecallProof, _Mapping]] = ..., findings: _Optional[_Union[_review_round_pb2.Findings, _Mapping]] = ...) -> None: ...
+
+class ExplainRequest(_message.Message):
+    __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "history", "rows", "collection", "packed")
+    JUDGMENTS_FIELD_NUMBER: _ClassVar[int]
+    BRIEF_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    PRIORS_FIELD_NUMBER: _ClassVar[int]
+    OPINIONS_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    judgments: _rounds_pb2.Judgments
+    brief: _review_round_pb2.ReviewBrief
+    job: _review_pb2.ReviewJob
+    options: _rounds_pb2.RoundOptions
+    priors: _priors_pb2.PriorOptions
+    opinions: _rounds_pb2.Opinions
+    history: _review_round_pb2.ReviewHistory
+    rows: _arrays_pb2.Integers
+    collection: _rounds_pb2.RoundCollection
+    packed: bool
+    def __init__(self, judgments: _Optional[_Union[_rounds_pb2.Judgments, _Mapping]] = ..., brief: _Optional[_Union[_review_round_pb2.ReviewBrief, _Mapping]] = ..., job: _Optional[_Union[_review_pb2.ReviewJob, _Mapping]] = ..., options: _Optional[_Union[_rounds_pb2.RoundOptions, _Mapping]] = ..., priors: _Optional[_Union[_priors_pb2.PriorOptions, _Mapping]] = ..., opinions: _Optional[_Union[_rounds_pb2.Opinions, _Mapping]] = ..., history: _Optional[_Union[_review_round_pb2.ReviewHistory, _Mapping]] = ..., rows: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., collection: _Optional[_Union[_rounds_pb2.RoundCollection, _Mapping]] = ..., packed: bool = ...) -> None: ...
+
+class ExplainResponse(_message.Message):
+    __slots__ = ("collection_key", "explanations")
+    COLLECTION_KEY_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATIONS_FIELD_NUMBER: _ClassVar[int]
+    collection_key: str
+    explanations: _containers.RepeatedCompositeFieldContainer[_review_round_pb2.Explanation]
+    def __init__(self, collection_key: _Optional[str] = ..., explanations: _Optional[_Iterable[_Union[_review_round_pb2.Explanation, _Mapping]]] = ...) -> None: ...
 
 class CodingRoundRequest(_message.Message):
     __slots__ = ("judgments", "brief", "job", "options", "priors", "opinions", "study", "collection", "packed")

@@ -8,6 +8,7 @@ from reviewrank.values.documents import InputKind
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.priors import PriorEvidence
 
+Task = Literal["review", "coding"]
 REVIEW_LABELS = ("responsive", "privileged")
 
 # The fingerprint of a document with no content, and of one that is never taken for a duplicate.
@@ -47,6 +48,8 @@ class ModelCard:
     encoder_sha256: str = field(default="", kw_only=True)
     name: str = ""
     sha256: str = ""
+    # Unset, with posteriors of your own: a review if the labels are a review's, otherwise coding.
+    task: Task | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,3 @@ class TrainedModel:
 class ModelList:
     models: tuple[ModelCard, ...] = ()
     encoders: tuple[str, ...] = ()
-
-
-Task = Literal["review", "coding"]

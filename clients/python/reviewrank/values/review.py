@@ -6,10 +6,13 @@ from typing import Literal
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.costs import Costs
 from reviewrank.values.evidence import Evidence
+from reviewrank.values.rounds import no_rows
 
 # Columns of decisions, of next reviews and of reasons hold positions in these.
 DECISIONS = ("produce", "log", "withhold", "pending")
 PRODUCE, LOG, WITHHOLD, PENDING = range(4)
+# In columns that a caller sends.
+NO_DECISION = -1
 REVIEWS = ("", "responsive", "privileged")
 NO_REVIEW, RESPONSIVE, PRIVILEGED = range(3)
 REASONS = (
@@ -24,12 +27,28 @@ REASONS = (
     "privilege rule",
     "minimum recall",
     "over budget",  # It needs or merits a review that the budget cannot pay for.
+    "undecided",  # Someone looked at it, or at a copy, and could not say.
+    "read all found",  # The rule of that name.
+    "random draw",  # A round drew it, as evidence.
+    "learning",  # A round chose it for what it will teach the model.
+    "privilege screen",  # The rule of that name.
+    "privileged family",  # A member of its family is logged.
+    "privileged text",  # It quotes, contains or nearly repeats a privileged document.
+    "released",  # It has been produced or logged already.
 )
 CLASSIFIER, REVIEWED, WORTH_REVIEW, FOUND_RESPONSIVE, DUPLICATE, FAMILY = range(6)
 NO_TEXT, FORCED_REVIEW, PRIVILEGE_RULE, MINIMUM_RECALL, OVER_BUDGET = range(6, 11)
+LEFT_UNDECIDED, READ_ALL_FOUND, RANDOM_DRAW, LEARNING = range(11, 15)
+PRIVILEGE_SCREEN, PRIVILEGED_FAMILY, PRIVILEGED_TEXT, RELEASED = range(15, 19)
 
 Question = Literal["responsive", "privileged"]
-Rule = Literal["forced_review", "review_privilege_of_produced", "minimum_recall"]
+Rule = Literal[
+    "forced_review",
+    "review_privilege_of_produced",
+    "minimum_recall",
+    "read_all_found",
+    "privilege_screen",
+]
 
 
 @dataclass(frozen=True)
@@ -57,6 +76,10 @@ class Rules:
     review_privilege_of_produced: bool = False
     # The expected share of responsive documents that end up produced or logged.
     minimum_recall: float | None = None
+    # Nothing is produced or logged until a person has found it, or its family, responsive.
+    read_all_found: bool = False
+    # These are not produced without a privilege review.
+    privilege_screen: Flags | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +92,7 @@ class ReviewJob:
     method: Literal["look_ahead", "minecore"] = "look_ahead"
     # Never ask about privilege while a review of responsiveness may follow.
     responsiveness_first: bool = False
-    # Review results so far: YES, NO or UNKNOWN.
+    # Review results so far: YES, NO, UNKNOWN or UNDECIDED.
     responsive: Integers | None = None
     privileged: Integers | None = None
     responsiveness_reviewer: Reviewer = Reviewer()
@@ -86,6 +109,10 @@ class ReviewJob:
     learning: bool = False
     # Also return the curve of expected cost against budget.
     budget_curve: bool = False
+    # False: one question. Privilege is never asked, and nothing is logged.
+    privilege: bool = True
+    # What has gone out, and so stays as it is: PRODUCE, LOG or NO_DECISION.
+    released: Integers | None = None
 
 
 @dataclass(frozen=True)
@@ -102,6 +129,10 @@ class ReviewTotals:
     # Reviews still to come, those that depend on answers included.
     expected_reviews: float
     evidence: Evidence = "posteriors"
+    # Documents to produce that had no privilege review (with one question: no review), and how
+    # many of those are expected to be privileged.
+    produced_unread: int = 0
+    expected_privileged_unread: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -139,6 +170,26 @@ class BudgetCurve:
 
 
 @dataclass(frozen=True, eq=False)
+class Copies:
+    """The documents that follow an exact duplicate."""
+
+    rows: Integers = no_rows()
+    # For each: the document that was read in its place, or is to be. In a round, or an example.
+    sources: Integers = no_rows()
+
+
+@dataclass(frozen=True, eq=False)
+class Conflicts:
+    """Pairs of like documents on which people gave different answers."""
+
+    # The row with the yes, and the row with the no.
+    said_yes: Integers = no_rows()
+    said_no: Integers = no_rows()
+    # Positions in REVIEWS.
+    questions: Integers = no_rows()
+
+
+@dataclass(frozen=True, eq=False)
 class ReviewPlan:
     """Arrays have one value for each document, unless they hold rows."""
 
@@ -156,9 +207,9 @@ class ReviewPlan:
     risks: Floats
     # What the next review should save, less its cost. 0 where there is none.
     expected_savings: Floats
-    # The rows that await a review, in the order in which to review them.
+    # The rows that await a review, in the order in which to review them. Undecided ones last.
     queue: Integers
-    # The rows to hand out now, all for one question. Empty when the review is over.
+    # The rows to hand out now, all for one question. Empty when only undecided ones are left.
     batch: Integers
     totals: ReviewTotals
     counts: ReviewCounts
@@ -166,3 +217,6 @@ class ReviewPlan:
     # One for each rule that is set.
     rule_costs: tuple[RuleCost, ...] = ()
     budget_curve: BudgetCurve | None = None
+    copies: Copies = Copies()
+    # Among exact duplicates. The yes stands for all of them.
+    copy_conflicts: Conflicts = Conflicts()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from reviewrank.values.analysis import PlannedReview
 from reviewrank.values.arrays import Integers
+from reviewrank.values.findings import Explanation, Findings
 from reviewrank.values.models import Scores, TrainedModel
 from reviewrank.values.priors import PriorOptions
 from reviewrank.values.review import ReviewJob
@@ -17,6 +18,16 @@ from reviewrank.values.rounds import (
 )
 
 
+@dataclass(frozen=True)
+class PrivilegeScreen:
+    """What counsel knows of privilege. A hit is never produced without a privilege review."""
+
+    # Each a name, an address or an "@domain".
+    attorneys: tuple[str, ...] = ()
+    # Words or phrases. One that ends in "*" finds any ending.
+    terms: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class ReviewBrief:
     # What is asked for, or search terms. It leads the review until judgments say more.
@@ -25,6 +36,23 @@ class ReviewBrief:
     privilege: bool = True
     # End only once this recall is shown at 95% confidence.
     prove_recall: float | None = None
+    screen: PrivilegeScreen = PrivilegeScreen()
+    # What quotes, contains or nearly repeats a privileged document is never produced unread.
+    spread_privilege: bool = True
+    # Also return the passage that matters for this many rows of the queue, the batch's first.
+    passages: int = 0
+    # Also return each document's thread, and the near-duplicates that were coded differently.
+    relations: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewHistory:
+    """One value for each document. What has gone out is the job's `released`."""
+
+    # The delivery in which each came, from 0.
+    volumes: Integers | None = None
+    # The last run's; NO_DECISION for a document that is new since.
+    decisions: Integers | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +65,7 @@ class ReviewRoundRequest:
     options: RoundOptions = RoundOptions()
     priors: PriorOptions = PriorOptions()
     opinions: Opinions | None = None
+    history: ReviewHistory = ReviewHistory()
 
 
 @dataclass(frozen=True)
@@ -75,3 +104,16 @@ class ReviewRound(PlannedReview):
     # For each row of the plan's batch, a position in SELECTIONS.
     batch_selections: Integers = no_rows()
     proof: RecallProof | None = None
+    findings: Findings = Findings()
+
+
+@dataclass(frozen=True, eq=False)
+class ExplainRequest(ReviewRoundRequest):
+    # The documents to explain.
+    rows: Integers = no_rows()
+
+
+@dataclass(frozen=True, eq=False)
+class Explanations:
+    explanations: tuple[Explanation, ...] = ()
+    collection_key: str = ""

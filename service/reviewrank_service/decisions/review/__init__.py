@@ -1,5 +1,6 @@
 """Which documents to review for responsiveness and privilege, and how to class the rest."""
 
+from reviewrank_service.decisions.review.context import Context
 from reviewrank_service.decisions.review.plan import plan_review
 
-__all__ = ["plan_review"]
+__all__ = ["Context", "plan_review"]

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewrank.values.arrays import UNKNOWN, YES
+from reviewrank.values.arrays import UNDECIDED, YES
 from reviewrank.values.costs import Costs
-from reviewrank.values.review import ReviewJob
+from reviewrank.values.review import LOG, NO_DECISION, ReviewJob
 from reviewrank_service.decisions.columns import check_column
 from reviewrank_service.errors import InvalidInput
 
@@ -35,12 +35,14 @@ def check_job(job: ReviewJob, costs: Costs, documents: int) -> None:
             raise InvalidInput(f"review.{name}", cause)
 
     columns: tuple[tuple[str, NDArray[Any] | None, float, float], ...] = (
-        ("responsive", job.responsive, UNKNOWN, YES),
-        ("privileged", job.privileged, UNKNOWN, YES),
+        ("responsive", job.responsive, UNDECIDED, YES),
+        ("privileged", job.privileged, UNDECIDED, YES),
         ("families", job.families, -1, np.inf),
         ("duplicates", job.duplicates, -1, np.inf),
         ("review_cost_factors", job.review_cost_factors, 0, _LARGEST_FACTOR),
         ("rules.forced_review", job.rules.forced_review, 0, 1),
+        ("rules.privilege_screen", job.rules.privilege_screen, 0, 1),
+        ("released", job.released, NO_DECISION, LOG),
     )
     for name, column, lowest, highest in columns:
         if column is not None:

@@ -4,27 +4,29 @@ import numpy as np
 
 from reviewrank.values.review import BudgetCurve
 from reviewrank_service.decisions.review.matter import Matter
-from reviewrank_service.decisions.review.policy import Terms
+from reviewrank_service.decisions.review.policy import Settings
 from reviewrank_service.decisions.review.relatives import decide_together, expect_together
 
 _POINTS = 20
 _PROHIBITIVE = 1e18
 
 
-def budget_curve(matter: Matter, terms: Terms, spent: float, reviews_done: int) -> BudgetCurve:
+def budget_curve(
+    matter: Matter, settings: Settings, spent: float, reviews_done: int
+) -> BudgetCurve:
     """Each point is the best plan at some penalty on money, and so the best for what it spends."""
-    terms = terms.without_budget()
+    settings = settings.without_budget()
     points = {}
-    for penalty in (_PROHIBITIVE, *_evenly_spending_penalties(matter, terms), 0.0):
-        outcome = expect_together(matter, terms._replace(money_penalty=penalty))
+    for penalty in (_PROHIBITIVE, *_evenly_spending_penalties(matter, settings), 0.0):
+        outcome = expect_together(matter, settings._replace(money_penalty=penalty))
         points[outcome.money] = outcome.money, outcome.reviews, outcome.cost
     money, reviews, costs = np.array(sorted(points.values())).T
     return BudgetCurve(money + spent, reviews + reviews_done, costs + spent)
 
 
-def _evenly_spending_penalties(matter: Matter, terms: Terms) -> list[float]:
+def _evenly_spending_penalties(matter: Matter, settings: Settings) -> list[float]:
     """A review stops paying near the penalty that equals its saving for each unit spent."""
-    saving, money, _ = decide_together(matter, terms, prospects=True).prospects.T
+    saving, money, _ = decide_together(matter, settings, prospects=True).prospects.T
     paying = (saving > 0) & (money > 0)
     if not paying.any():
         return []

@@ -7,7 +7,7 @@ for each document. The penalty that just meets the limit gives the cheapest plan
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +22,13 @@ from reviewrank.values.review import (
 )
 from reviewrank_service.compiled import Read, Write, kernel
 from reviewrank_service.decisions.ordering import best_first
-from reviewrank_service.decisions.review.matter import Matter, Verdicts, decide_each
-from reviewrank_service.decisions.review.policy import Terms
+from reviewrank_service.decisions.review import policy
+from reviewrank_service.decisions.review.matter import Choices, Matter, decide_each
+from reviewrank_service.decisions.review.policy import Settings
 from reviewrank_service.decisions.review.relatives import (
     decide_together,
     expect_together,
+    is_demanded,
     is_required,
 )
 
@@ -40,34 +42,34 @@ _RECALL_PRECISION = 1.003
 @dataclass(frozen=True, eq=False)
 class Solution:
     # With the penalties that were found.
-    terms: Terms
-    verdicts: Verdicts
+    settings: Settings
+    choices: Choices
 
 
-def solve(matter: Matter, terms: Terms, most_missed: float) -> Solution:
+def solve(matter: Matter, settings: Settings, most_missed: float) -> Solution:
     """The cheapest plan within the budget that expects to miss at most `most_missed`."""
-    terms = _just_enough_recall(matter, terms, most_missed)
-    if math.isinf(min(terms.money_left, terms.reviews_left)):
-        return Solution(terms, decide_together(matter, terms))
-    terms = _just_over_budget(matter, terms)
-    if (raised := _just_enough_recall(matter, terms, most_missed)) != terms:
+    settings = _just_enough_recall(matter, settings, most_missed)
+    if math.isinf(min(settings.money_left, settings.reviews_left)):
+        return Solution(settings, decide_together(matter, settings))
+    settings = _just_over_budget(matter, settings)
+    if (raised := _just_enough_recall(matter, settings, most_missed)) != settings:
         # Each penalty moves the other. A second turn brings them close, and the steps below
         # meet both limits however close that is.
-        terms = _just_over_budget(matter, raised)
+        settings = _just_over_budget(matter, raised)
 
     # A penalty meets a budget only in expectation, so what is handed out is also capped.
-    wanted = decide_together(matter, terms, prospects=True)
-    allowed = ~_refuse_beyond_budget(matter, terms, wanted)
+    wanted = decide_together(matter, settings, prospects=True)
+    allowed = ~_refuse_beyond_budget(matter, settings, wanted)
     steps, paid = wanted.steps * allowed, wanted.next_reviews * allowed
-    terms = _just_enough_recall(matter, terms, most_missed, steps)
-    verdicts = decide_together(matter, terms, steps)
-    verdicts.next_reviews = paid * (verdicts.next_reviews == paid)
-    if not verdicts.next_reviews.any():
+    settings = _just_enough_recall(matter, settings, most_missed, steps)
+    choices = decide_together(matter, settings, steps)
+    choices.next_reviews = paid * (choices.next_reviews == paid)
+    if not choices.next_reviews.any():
         # This plan is the last, so nothing may be left waiting for a review.
-        terms = _just_enough_recall(matter, terms._replace(reviews_left=0), most_missed)
-        verdicts = decide_together(matter, terms)
-    _mark_over_budget(verdicts, terms)
-    return Solution(terms, verdicts)
+        settings = _just_enough_recall(matter, settings._replace(reviews_left=0), most_missed)
+        choices = decide_together(matter, settings)
+    _mark_over_budget(choices, settings)
+    return Solution(settings, choices)
 
 
 def _threshold(
@@ -90,45 +92,47 @@ def _threshold(
     return low, high
 
 
-def _error_scale(terms: Terms) -> float:
-    return max(terms.withhold_producible, terms.produce_privileged, terms.log_producible, 1.0)
+def _error_scale(settings: Settings) -> float:
+    return max(
+        settings.withhold_producible, settings.produce_privileged, settings.log_producible, 1.0
+    )
 
 
 def _just_enough_recall(
-    matter: Matter, terms: Terms, most_missed: float, fixed_steps: Integers | None = None
-) -> Terms:
+    matter: Matter, settings: Settings, most_missed: float, fixed_steps: Integers | None = None
+) -> Settings:
     @functools.cache
     def meets(penalty: float) -> bool:
-        penalised = terms._replace(miss_penalty=penalty)
+        penalised = settings._replace(miss_penalty=penalty)
         return expect_together(matter, penalised, fixed_steps).missed <= most_missed
 
-    if math.isinf(most_missed) or meets(terms.miss_penalty):
-        return terms
-    _, enough = _threshold(meets, _error_scale(terms), terms.miss_penalty, _RECALL_PRECISION)
-    return terms._replace(miss_penalty=enough)
+    if math.isinf(most_missed) or meets(settings.miss_penalty):
+        return settings
+    _, enough = _threshold(meets, _error_scale(settings), settings.miss_penalty, _RECALL_PRECISION)
+    return settings._replace(miss_penalty=enough)
 
 
-def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
+def _just_over_budget(matter: Matter, settings: Settings) -> Settings:
     """Just over, so that documents that tie are still candidates for what money remains."""
 
-    def penalised(money: float, reviews: float) -> Terms:
-        return terms._replace(money_penalty=money, review_penalty=reviews)
+    def penalised(money: float, reviews: float) -> Settings:
+        return settings._replace(money_penalty=money, review_penalty=reviews)
 
     @functools.cache
     def fits(money: float, reviews: float) -> tuple[bool, bool]:
         outcome = expect_together(matter, penalised(money, reviews))
-        return outcome.money <= terms.money_left, outcome.reviews <= terms.reviews_left
+        return outcome.money <= settings.money_left, outcome.reviews <= settings.reviews_left
 
     money = 1.0
     money_fits, reviews_fit = fits(0, 0)
     if not money_fits:
-        money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1, terms.money_penalty)
+        money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1, settings.money_penalty)
         if fits(enough, 0)[1]:
             return penalised(money, 0)
     elif reviews_fit:
         return penalised(0, 0)
     reviews, enough = _threshold(
-        lambda penalty: fits(0, penalty)[1], _error_scale(terms), terms.review_penalty
+        lambda penalty: fits(0, penalty)[1], _error_scale(settings), settings.review_penalty
     )
     if fits(0, enough)[0]:
         return penalised(0, reviews)
@@ -137,32 +141,35 @@ def _just_over_budget(matter: Matter, terms: Terms) -> Terms:
     return penalised(part * money, part * reviews)
 
 
-def _refuse_beyond_budget(matter: Matter, terms: Terms, wanted: Verdicts) -> Flags:
+def _refuse_beyond_budget(matter: Matter, settings: Settings, wanted: Choices) -> Flags:
     """Required reviews are paid first, then those that save most for what they use."""
     rows = np.flatnonzero(wanted.next_reviews)
     columns = list(wanted.prospects.T)
-    if matter.duplicates:
-        columns = [matter.duplicates.combine(np.add, column) for column in columns]
+    if (stand_ins := wanted.stand_ins) is not None:
+        columns = [np.bincount(stand_ins, column, len(matter)) for column in columns]
     saving, money, reviews = (column[rows] for column in columns)
-    scarce = terms.money_penalty * money + terms.review_penalty * reviews
+    scarce = settings.money_penalty * money + settings.review_penalty * reviews
     merits = np.divide(saving, scarce, out=saving.copy(), where=scarce > 0)
     required = is_required(wanted.reasons[rows])
     order = best_first(merits.clip(-1e30, 1e30))
-    order = np.concatenate([order[required[order]], order[~required[order]]])
+    turns = np.where(required, is_demanded(wanted.reasons[rows]), np.int8(2))
+    order = order[np.argsort(turns[order], kind="stable")]
 
-    prices = _prices(matter, terms, rows, wanted.next_reviews[rows] == RESPONSIVE)
+    prices = _prices(matter, settings, rows, wanted.next_reviews[rows] == RESPONSIVE)
     paid = np.zeros(len(rows), bool)
-    _pay(order, required, prices, money, reviews, terms.money_left, terms.reviews_left, paid)
+    _pay(order, required, prices, money, reviews, settings.money_left, settings.reviews_left, paid)
     refused = np.zeros(len(matter), bool)
     refused[rows[~paid]] = True
-    return refused[matter.duplicates.first] if matter.duplicates else refused
+    return refused if stand_ins is None else refused[stand_ins]
 
 
 def _prices(
-    matter: Matter, terms: Terms, rows: Integers, responsiveness: Flags
+    matter: Matter, settings: Settings, rows: Integers, responsiveness: Flags
 ) -> NDArray[np.float64]:
-    prices = np.where(responsiveness, terms.review_responsive, terms.review_privileged)
-    return prices * (matter.cost_factors[rows] if len(matter.cost_factors) else 1.0)
+    prices = np.where(responsiveness, settings.review_responsive, settings.review_privileged)
+    return prices * (
+        matter.cost_factors[rows, 1 - responsiveness] if len(matter.cost_factors) else 1.0
+    )
 
 
 @kernel
@@ -189,11 +196,13 @@ def _pay(
             spare_reviews -= expected_reviews[candidate]
 
 
-def _mark_over_budget(verdicts: Verdicts, terms: Terms) -> None:
-    verdicts.savings[verdicts.next_reviews == NO_REVIEW] = 0
-    wished = decide_each(verdicts.matter, terms.without_budget())
-    unpaid = (verdicts.decisions != PENDING) & (wished.steps != NO_REVIEW)
+def _mark_over_budget(choices: Choices, settings: Settings) -> None:
+    choices.savings[choices.next_reviews == NO_REVIEW] = 0
+    # A round's demands have lapsed.
+    marks = choices.matter.marks & ~(policy.DRAWN | policy.TEACHES)
+    wished = decide_each(replace(choices.matter, marks=marks), settings.without_budget())
+    unpaid = (choices.decisions != PENDING) & (wished.steps != NO_REVIEW)
     # With withholding ruled out and privilege in doubt, no class is safe enough to be final.
-    verdicts.decisions[unpaid & (wished.reasons == FOUND_RESPONSIVE)] = PENDING
-    unpaid |= is_required(verdicts.reasons) & (verdicts.next_reviews == NO_REVIEW)
-    verdicts.reasons[unpaid] = OVER_BUDGET
+    choices.decisions[unpaid & (wished.reasons == FOUND_RESPONSIVE)] = PENDING
+    unpaid |= is_required(choices.reasons) & (choices.next_reviews == NO_REVIEW)
+    choices.reasons[unpaid] = OVER_BUDGET

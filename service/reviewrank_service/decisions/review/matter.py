@@ -1,20 +1,22 @@
 """A collection as the policy sees it, and what the policy makes of each of its documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from reviewrank.values.arrays import Floats, Integers
-from reviewrank.values.models import BLANK, UNIQUE, Scores
-from reviewrank.values.review import ReviewJob
+from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.models import BLANK, Scores
+from reviewrank.values.review import LOG, PRODUCE, ReviewJob
 from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.review import policy
-from reviewrank_service.decisions.review.policy import Outcome, Terms
+from reviewrank_service.decisions.review.context import Context
+from reviewrank_service.decisions.review.copies import Answers
+from reviewrank_service.decisions.review.policy import Expectation, Settings
 from reviewrank_service.parallel import map_blocks, stop_if_abandoned
 
 _NO_CODES = np.empty(0, np.int8)
-_NO_NUMBERS = np.empty(0)
+_NO_PAIRS = np.empty((0, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,56 +26,65 @@ class Matter:
     posteriors: Floats
     responsive: Integers
     privileged: Integers
+    # Documents by questions, as are the shares: each one's part in a review that its copies share.
     cost_factors: Floats
-    marks: Integers
-    # Each document's part in the one review that its duplicates share.
     shares: Floats
-    duplicates: Groups | None
-    families: Groups | None
+    marks: Integers
+    # The copies that share a review of responsiveness, and those that share one of privilege.
+    duplicates: Groups | None = None
+    mails: Groups | None = None
+    families: Groups | None = None
 
     @classmethod
-    def of(cls, scores: Scores, job: ReviewJob) -> Self:
-        posteriors, shares = np.ascontiguousarray(scores.posteriors), _NO_NUMBERS
-        responsive, privileged = _codes(job.responsive), _codes(job.privileged)
-        factors = job.review_cost_factors
-        factors = _NO_NUMBERS if factors is None else np.ascontiguousarray(factors, np.float64)
-        marks = _marks(scores, job)
-        if duplicates := _duplicates(scores, job):
+    def of(
+        cls, scores: Scores, job: ReviewJob, answers: tuple[Answers, Answers], context: Context
+    ) -> Self:
+        posteriors, shares, factors = np.ascontiguousarray(scores.posteriors), _NO_PAIRS, _NO_PAIRS
+        if job.review_cost_factors is not None:
+            factors = job.review_cost_factors.astype(np.float64)[:, None].repeat(2, axis=1)
+        duplicates, mails = (given.copies for given in answers)
+        if duplicates:
+            posteriors, shares = posteriors.copy(), np.ones(posteriors.shape)
+        for label, copies in enumerate((duplicates, mails)):
             # Every copy is given the same evidence, and so reaches the same decision.
-            copies = duplicates.sizes()
-            shares = 1 / copies
-            posteriors = posteriors.copy()
-            for column in posteriors.T:
-                column[:] = duplicates.combine(np.add, column.astype(np.float64)) / copies
-            # Where answers conflict, yes wins: nothing responsive is hidden or privileged produced.
-            responsive, privileged, marks = (
-                duplicates.combine(how, column) if len(column) else column
-                for how, column in (
-                    (np.maximum, responsive),
-                    (np.maximum, privileged),
-                    (np.bitwise_or, marks),
-                )
-            )
-            factors = factors[duplicates.first] if len(factors) else factors
+            if copies:
+                shares[:, label] = 1 / copies.sizes()
+                sums = copies.combine(np.add, posteriors[:, label].astype(np.float64))
+                posteriors[:, label] = np.minimum(sums * shares[:, label], 1)
+                factors[:, label] = factors[copies.first, label] if len(factors) else 0
         families = None if job.families is None else Groups.of(job.families, job.families < 0)
-        return cls(posteriors, responsive, privileged, factors, marks, shares, duplicates, families)
+        responsive, privileged = (given.shared for given in answers)
+        marks = _marks(scores, job, answers, context)
+        return cls(
+            posteriors, responsive, privileged, factors, shares, marks, duplicates, mails, families
+        )
 
     def __len__(self) -> int:
         return len(self.posteriors)
 
-    def columns(self, block: slice) -> tuple[Any, Any, Any, Any, Any]:
+    def columns(self, rows: slice | Integers) -> tuple[Any, Any, Any, Any, Any]:
         """What both kernels read first."""
-        return (
-            self.posteriors[block],
-            self.responsive[block],
-            self.privileged[block],
-            self.cost_factors[block],
-            self.shares[block],
-        )
+        read = self.posteriors, self.responsive, self.privileged, self.cost_factors, self.shares
+        posteriors, responsive, privileged, factors, shares = (_of(each, rows) for each in read)
+        return posteriors, responsive, privileged, factors, shares
+
+    def take(self, rows: Integers) -> "Matter":
+        """These documents, each taken alone."""
+        return Matter(*self.columns(rows), _of(self.marks, rows))
+
+    def unanswered(self) -> Self:
+        return replace(self, responsive=_NO_CODES, privileged=_NO_CODES)
+
+    def all_marks(self) -> Integers:
+        """A copy, with a value for each document."""
+        return self.marks.copy() if len(self.marks) else np.zeros(len(self), np.int16)
+
+    def marked(self, bits: int) -> Flags:
+        return self.marks & bits != 0 if len(self.marks) else np.zeros(len(self), bool)
 
 
 @dataclass(eq=False)
-class Verdicts:
+class Choices:
     """A class and a next review for each document, with what the collection may expect of them."""
 
     # As it was decided: members that their families pull in are marked.
@@ -90,68 +101,58 @@ class Verdicts:
     # Documents by (saving net of penalties, money, reviews), follow-ups included. On request.
     prospects: Floats
     # Of the whole collection.
-    outcome: Outcome
+    outcome: Expectation
     # With families: the class that a document has alone, or -1 where its family changes nothing.
     own_classes: Integers | None = None
+    # With duplicates: the row that is reviewed for each document, which is its own if none is.
+    stand_ins: Integers | None = None
 
 
 def decide_each(
-    matter: Matter, terms: Terms, fixed_steps: Integers | None = None, prospects: bool = False
-) -> Verdicts:
+    matter: Matter, settings: Settings, fixed_steps: Integers | None = None, prospects: bool = False
+) -> Choices:
     """The policy's verdict on each document, taken alone."""
     stop_if_abandoned()
-    rows, real, settings = len(matter), matter.posteriors.dtype, np.array(terms, np.float64)
+    rows, real, packed = len(matter), matter.posteriors.dtype, np.array(settings, np.float64)
     classes, decisions, steps, reasons = np.empty((4, rows), np.int8)
     risks, savings = np.empty((rows, 3), real), np.empty(rows, real)
     table = np.empty((rows if prospects else 0, 3))
     written: list[Any] = [classes, decisions, steps, reasons, risks, savings, table]
-    fixed = _codes(fixed_steps)
+    fixed = _NO_CODES if fixed_steps is None else fixed_steps
 
     def decide(block: slice) -> tuple[float, ...]:
-        read = *matter.columns(block), matter.marks[block], fixed[block], settings
+        read = *matter.columns(block), matter.marks[block], fixed[block], packed
         return policy.decide(*read, *(column[block] for column in written))
 
-    outcome = Outcome(*map(sum, zip(*map_blocks(decide, rows), strict=True)))
-    return Verdicts(
+    outcome = Expectation(*map(sum, zip(*map_blocks(decide, rows), strict=True)))
+    return Choices(
         matter, classes, decisions, steps, steps, reasons, risks, savings, table, outcome
     )
 
 
-@dataclass(frozen=True)
-class Baselines:
-    responsive: float
-    fully_automatic_cost: float
-    fully_manual_cost: float
-
-    @classmethod
-    def of(cls, matter: Matter, terms: Terms) -> Self:
-        settings = np.array(terms, np.float64)
-        sums = map_blocks(
-            lambda rows: policy.baselines(*matter.columns(rows), settings), len(matter)
-        )
-        return cls(*map(sum, zip(*sums, strict=True)))
-
-    def recall(self, outcome: Outcome) -> float:
-        return max(0.0, 1 - outcome.missed / self.responsive) if self.responsive else 1.0
+def _of(column: Any, rows: slice | Integers) -> Any:
+    return column[rows] if len(column) else column
 
 
-def _codes(column: Integers | None) -> Integers:
-    return _NO_CODES if column is None else np.ascontiguousarray(column, np.int8)
+def _marks(
+    scores: Scores, job: ReviewJob, answers: tuple[Answers, Answers], context: Context
+) -> Integers:
+    marks, released = np.zeros(len(scores.posteriors), np.int16), job.released
 
+    def mark(bit: int, flags: Flags | None) -> None:
+        if flags is not None and flags.any():
+            np.bitwise_or(marks, flags.astype(bool, copy=False) * np.int16(bit), out=marks)
 
-def _marks(scores: Scores, job: ReviewJob) -> Integers:
-    blank = None if scores.fingerprints is None else scores.fingerprints == BLANK
-    marks = [
-        flags.astype(np.int8) * mark
-        for flags, mark in ((blank, policy.BLANK), (job.rules.forced_review, policy.FORCED))
-        if flags is not None and flags.any()
-    ]
-    return sum(marks[1:], marks[0]) if marks else _NO_CODES
-
-
-def _duplicates(scores: Scores, job: ReviewJob) -> Groups | None:
-    if job.duplicates is not None:
-        return Groups.of(job.duplicates, job.duplicates < 0)
-    if (fingerprints := scores.fingerprints) is not None:
-        return Groups.of(fingerprints, (fingerprints == BLANK) | (fingerprints == UNIQUE))
-    return None
+    mark(policy.BLANK, None if scores.fingerprints is None else scores.fingerprints == BLANK)
+    mark(policy.FORCED, job.rules.forced_review)
+    marks[context.random_draws] |= policy.DRAWN
+    marks[context.learning] |= policy.TEACHES
+    if answers[0].copies:
+        marks[:] = answers[0].copies.combine(np.bitwise_or, marks)
+    mark(policy.SCREENED, job.rules.privilege_screen)
+    mark(policy.UNDECIDED_RESPONSIVE, answers[0].undecided())
+    mark(policy.UNDECIDED_PRIVILEGED, answers[1].undecided())
+    if released is not None:
+        mark(policy.PRODUCED, released == PRODUCE)
+        mark(policy.LOGGED, released == LOG)
+    return marks if marks.any() else marks[:0]

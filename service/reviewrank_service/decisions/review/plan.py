@@ -1,135 +1,122 @@
 """From posteriors and the answers so far to the whole plan."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank.values.arrays import Integers
 from reviewrank.values.costs import Costs
 from reviewrank.values.models import Scores
 from reviewrank.values.review import (
     DECISIONS,
-    FAMILY,
-    MINIMUM_RECALL,
-    NO_REVIEW,
-    OVER_BUDGET,
-    PENDING,
     PRIVILEGED,
-    PRODUCE,
     RESPONSIVE,
-    WORTH_REVIEW,
+    Copies,
     ReviewCounts,
     ReviewJob,
     ReviewPlan,
     ReviewTotals,
-    Rule,
     RuleCost,
-    Rules,
 )
-from reviewrank_service.decisions.ordering import best_first
+from reviewrank_service.decisions.review import privilege, rules
 from reviewrank_service.decisions.review.checks import check_job
+from reviewrank_service.decisions.review.context import Context
+from reviewrank_service.decisions.review.copies import Answers, conflicts, shared_answers
 from reviewrank_service.decisions.review.curve import budget_curve
 from reviewrank_service.decisions.review.limits import Solution, solve
-from reviewrank_service.decisions.review.matter import Baselines, Matter, Verdicts
-from reviewrank_service.decisions.review.policy import Terms
-from reviewrank_service.decisions.rounds import next_batch
-
-# So that three reviews at 0.1 fit a budget of 0.3.
-_ROUNDING = 1e-12
+from reviewrank_service.decisions.review.matter import Choices, Matter
+from reviewrank_service.decisions.review.policy import Settings
+from reviewrank_service.decisions.review.queue import queue_of
+from reviewrank_service.decisions.review.totals import Baselines, Bill, produced_unread
 
 
-def plan_review(scores: Scores, job: ReviewJob) -> ReviewPlan:
-    """The columns of `scores` are responsive and privileged, in that order."""
-    costs = job.costs or Costs.preset("cs1")
+def plan_review(scores: Scores, job: ReviewJob, context: Context | None = None) -> ReviewPlan:
+    """`scores` has a row a document, and two calibrated columns: responsive, then privileged."""
+    costs, context = job.costs or Costs.preset("cs1"), context or Context()
     check_job(job, costs, len(scores.posteriors))
-    responsiveness_done, responsiveness_paid = _done(job.responsive, job)
-    privilege_done, privilege_paid = _done(job.privileged, job)
-    done = responsiveness_done + privilege_done
-    spent = responsiveness_paid * costs.review_responsive + privilege_paid * costs.review_privileged
-    terms = _terms(scores, job, costs, spent, done)
-    matter = Matter.of(scores, job)
-    baselines = Baselines.of(matter, terms)
+    answers = shared_answers(scores, job, context)
+    matter = Matter.of(scores, job, answers, context)
+    settings = _settings(scores, job, costs)
+    bill = Bill.of(matter, answers, job, settings)
+    settings = _within_budget(settings, job, bill)
+    baselines = Baselines.of(matter, settings)
+    least_recall = job.rules.minimum_recall
+    most_missed = (1 - least_recall) * baselines.responsive if least_recall else math.inf
 
-    def under(rules: Rules) -> Solution:
-        same = rules.forced_review is job.rules.forced_review
-        recall = rules.minimum_recall
-        return solve(
-            matter if same else Matter.of(scores, replace(job, rules=rules)),
-            terms._replace(review_privilege_of_produced=rules.review_privilege_of_produced),
-            most_missed=(1 - recall) * baselines.responsive if recall else math.inf,
-        )
-
-    solution = under(job.rules)
-    verdicts, outcome = solution.verdicts, solution.verdicts.outcome
+    matter, solution = _solve_as_privilege_spreads(matter, settings, most_missed, context)
+    choices, outcome = solution.choices, solution.choices.outcome
     recall = baselines.recall(outcome)
     rule_costs = []
-    for rule, others in _each_rule_lifted(job.rules).items():
-        without = under(others).verdicts
+    for rule in rules.rules_in_force(job.rules):
+        is_recall = rule == "minimum_recall"
+        others = *rules.lifted(rule, matter, settings), math.inf if is_recall else most_missed
+        without = solve(*others).choices
         extra = outcome.cost - without.outcome.cost, outcome.reviews - without.outcome.reviews
-        rule_costs.append(RuleCost(rule, *extra, _is_met(rule, job.rules, verdicts, recall)))
-        if rule == "minimum_recall":
-            _credit_minimum_recall(verdicts, without)
+        rule_costs.append(RuleCost(rule, *extra, rules.is_met(rule, job.rules, choices, recall)))
+        if is_recall:
+            rules.credit_minimum_recall(choices, without)
 
-    queue = np.flatnonzero(verdicts.next_reviews != NO_REVIEW).astype(np.int32)
-    queue = queue[best_first(verdicts.savings[queue])]
-    each_done = responsiveness_done, privilege_done
-    batch, question = next_batch(queue, verdicts.next_reviews, each_done, job.learning)
-    curve = budget_curve(matter, solution.terms, spent, done) if job.budget_curve else None
+    queue = queue_of(choices, answers, context, bill.done, job.learning)
+    unread, privileged_unread = produced_unread(choices, job.privilege)
+    # Follow-ups that the budget cannot pay for will not be made.
+    money = min(outcome.money, settings.money_left)
     return ReviewPlan(
-        decisions=verdicts.decisions,
-        provisional=verdicts.classes,
-        own_decisions=_own_decisions(verdicts),
-        reasons=verdicts.reasons,
-        next_reviews=verdicts.next_reviews,
-        risks=verdicts.risks,
-        expected_savings=verdicts.savings,
-        queue=queue,
-        batch=batch,
-        batch_question=question,
+        decisions=choices.decisions,
+        provisional=choices.classes,
+        own_decisions=_own_decisions(choices),
+        reasons=choices.reasons,
+        next_reviews=queue.next_reviews,
+        risks=choices.risks,
+        expected_savings=choices.savings,
+        queue=queue.rows,
+        batch=queue.batch,
+        batch_question=queue.question,
         totals=ReviewTotals(
-            expected_cost=outcome.cost + spent,
+            expected_cost=outcome.error + money + bill.spent,
             expected_error_cost=outcome.error,
-            expected_review_cost=outcome.money + spent,
-            spent=spent,
+            expected_review_cost=money + bill.spent,
+            spent=bill.spent,
             fully_manual_cost=baselines.fully_manual_cost,
             fully_automatic_cost=baselines.fully_automatic_cost,
             expected_recall=recall,
-            expected_reviews=outcome.reviews,
+            expected_reviews=min(outcome.reviews, settings.reviews_left),
+            produced_unread=unread,
+            expected_privileged_unread=privileged_unread,
         ),
         counts=ReviewCounts(
-            **{name: _count(verdicts.decisions, code) for code, name in enumerate(DECISIONS)},
-            responsiveness_done=responsiveness_done,
-            privilege_done=privilege_done,
-            responsiveness_due=_count(verdicts.next_reviews, RESPONSIVE),
-            privilege_due=_count(verdicts.next_reviews, PRIVILEGED),
+            **{name: _count(choices.decisions, code) for code, name in enumerate(DECISIONS)},
+            responsiveness_done=bill.done[0],
+            privilege_done=bill.done[1],
+            responsiveness_due=_count(queue.next_reviews, RESPONSIVE),
+            privilege_due=_count(queue.next_reviews, PRIVILEGED),
         ),
         rule_costs=tuple(rule_costs),
-        budget_curve=curve,
+        budget_curve=budget_curve(matter, solution.settings, bill.spent, sum(bill.done))
+        if job.budget_curve
+        else None,
+        copies=_copies(choices, answers),
+        copy_conflicts=conflicts(*answers),
     )
 
 
-def _own_decisions(verdicts: Verdicts) -> Integers:
-    own = verdicts.own_classes
-    return verdicts.decisions if own is None else np.where(own < 0, verdicts.decisions, own)
+def _solve_as_privilege_spreads(
+    matter: Matter, settings: Settings, most_missed: float, context: Context
+) -> tuple[Matter, Solution]:
+    """What a plan logs may call for reviews that change the plan. Marks only grow, so this ends."""
+    if not (settings.privilege and privilege.can_spread(matter, context)):
+        return matter, solve(matter, settings, most_missed)
+    sources = privilege.judged_privileged(matter)
+    matter = privilege.spread(matter, sources, context)
+    while True:
+        solution = solve(matter, settings, most_missed)
+        new = privilege.logged(solution.choices) & ~sources
+        if (wider := privilege.spread(matter, new, context)) is matter:
+            return matter, solution
+        matter, sources = wider, sources | new
 
 
-def _count(column: Integers, value: int) -> int:
-    return int(np.count_nonzero(column == value))
-
-
-def _done(answers: Integers | None, job: ReviewJob) -> tuple[int, float]:
-    """How many answers there are, and the sum of their documents' cost factors."""
-    if answers is None:
-        return 0, 0.0
-    answered, factors = answers != UNKNOWN, job.review_cost_factors
-    count = int(np.count_nonzero(answered))
-    return count, float(count if factors is None else factors[answered].sum(dtype=np.float64))
-
-
-def _terms(scores: Scores, job: ReviewJob, costs: Costs, spent: float, done: int) -> Terms:
-    money, reviews = job.budget.money, job.budget.reviews
-    return Terms(
+def _settings(scores: Scores, job: ReviewJob, costs: Costs) -> Settings:
+    return Settings(
         **vars(costs),
         responsive_sensitivity=job.responsiveness_reviewer.sensitivity,
         responsive_specificity=job.responsiveness_reviewer.specificity,
@@ -138,31 +125,38 @@ def _terms(scores: Scores, job: ReviewJob, costs: Costs, spent: float, done: int
         minecore=job.method == "minecore",
         responsiveness_first=job.responsiveness_first,
         privilege_given_responsive=scores.card.privilege_given_responsive,
-        money_left=math.inf if money is None else max(0.0, money * (1 + _ROUNDING) - spent),
-        reviews_left=math.inf if reviews is None else float(max(0, reviews - done)),
+        privilege=job.privilege,
+        review_privilege_of_produced=job.rules.review_privilege_of_produced,
+        read_all_found=job.rules.read_all_found,
     )
 
 
-def _each_rule_lifted(rules: Rules) -> dict[Rule, Rules]:
-    lifted: dict[Rule, Rules] = {}
-    if rules.forced_review is not None:
-        lifted["forced_review"] = replace(rules, forced_review=None)
-    if rules.review_privilege_of_produced:
-        lifted["review_privilege_of_produced"] = replace(rules, review_privilege_of_produced=False)
-    if rules.minimum_recall is not None:
-        lifted["minimum_recall"] = replace(rules, minimum_recall=None)
-    return lifted
+def _within_budget(settings: Settings, job: ReviewJob, bill: Bill) -> Settings:
+    money, reviews = job.budget.money, job.budget.reviews
+    if money is not None:
+        settings = settings._replace(money_left=max(0.0, money * (1 + rules.ROUNDING) - bill.spent))
+    if reviews is not None:
+        settings = settings._replace(reviews_left=float(max(0, reviews - sum(bill.done))))
+    return settings
 
 
-def _is_met(rule: Rule, rules: Rules, verdicts: Verdicts, recall: float) -> bool:
-    if rule == "minimum_recall":
-        return recall >= (rules.minimum_recall or 0) - _ROUNDING
-    covered = rules.forced_review if rule == "forced_review" else verdicts.classes == PRODUCE
-    unpaid = (verdicts.decisions == PENDING) & (verdicts.reasons == OVER_BUDGET)
-    return not unpaid[covered].any()
+def _own_decisions(choices: Choices) -> Integers:
+    own = choices.own_classes
+    return choices.decisions if own is None else np.where(own < 0, choices.decisions, own)
 
 
-def _credit_minimum_recall(verdicts: Verdicts, without: Verdicts) -> None:
-    changed = (verdicts.classes != without.classes) | (verdicts.steps != without.steps)
-    no_other_cause = (verdicts.decisions != PENDING) | (verdicts.reasons == WORTH_REVIEW)
-    verdicts.reasons[changed & no_other_cause & (verdicts.reasons != FAMILY)] = MINIMUM_RECALL
+def _copies(choices: Choices, answers: tuple[Answers, Answers]) -> Copies:
+    """The review that a copy awaits counts most, then its privilege answer."""
+    if choices.stand_ins is None and not any(len(given.taken.rows) for given in answers):
+        return Copies()
+    own = np.arange(len(choices.decisions), dtype=np.int32)
+    sources = own.copy()
+    for given in answers:
+        sources[given.taken.rows] = given.taken.sources
+    if choices.stand_ins is not None:
+        np.copyto(sources, choices.stand_ins, where=choices.stand_ins != own)
+    return Copies(own[sources != own], sources[sources != own])
+
+
+def _count(column: Integers, value: int) -> int:
+    return int(np.count_nonzero(column == value))

@@ -10,47 +10,77 @@ from reviewrank.values.review import (
     DUPLICATE,
     FAMILY,
     FORCED_REVIEW,
+    LEARNING,
+    LEFT_UNDECIDED,
     NO_REVIEW,
     NO_TEXT,
     PENDING,
     PRIVILEGE_RULE,
+    PRIVILEGE_SCREEN,
     PRIVILEGED,
+    PRIVILEGED_FAMILY,
+    PRIVILEGED_TEXT,
+    RANDOM_DRAW,
+    READ_ALL_FOUND,
+    RELEASED,
     RESPONSIVE,
     WITHHOLD,
 )
 from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.review import policy
-from reviewrank_service.decisions.review.matter import Matter, Verdicts, decide_each
-from reviewrank_service.decisions.review.policy import Outcome, Terms
+from reviewrank_service.decisions.review.matter import Choices, Matter, decide_each
+from reviewrank_service.decisions.review.policy import Expectation, Settings
+
+# Reviews that are made whatever they save: counsel's, then those that a round demands.
+_RULED = (NO_TEXT, FORCED_REVIEW, PRIVILEGE_RULE, READ_ALL_FOUND)
+_SUSPECT = (PRIVILEGE_SCREEN, PRIVILEGED_FAMILY, PRIVILEGED_TEXT)
+_DEMANDED = (RANDOM_DRAW, LEARNING)
 
 
 def decide_together(
-    matter: Matter, terms: Terms, fixed_steps: Integers | None = None, prospects: bool = False
-) -> Verdicts:
+    matter: Matter, settings: Settings, fixed_steps: Integers | None = None, prospects: bool = False
+) -> Choices:
     if families := matter.families:
-        pull = _pull_in(matter, families, terms)
-        verdicts = decide_each(pull.matter, terms, fixed_steps, prospects)
-        _wait_for_families(verdicts, families, pull)
-        _keep_provisional_families_whole(verdicts, families, terms)
+        pull = _pull_in(matter, families, settings)
+        choices = decide_each(pull.matter, settings, fixed_steps, prospects)
+        _wait_for_families(choices, families, pull)
+        _keep_provisional_families_whole(choices, families, settings)
     else:
-        verdicts = decide_each(matter, terms, fixed_steps, prospects)
+        choices = decide_each(matter, settings, fixed_steps, prospects)
     if matter.duplicates:
-        _ask_first_copies(verdicts, matter.duplicates)
-    return verdicts
+        _ask_first_copies(choices)
+    if len(matter.marks):
+        # One that has gone out may still be read, for a copy or as evidence.
+        released = np.flatnonzero(matter.marked(policy.PRODUCED | policy.LOGGED))
+        choices.decisions[released] = choices.classes[released]
+    return choices
 
 
-def expect_together(matter: Matter, terms: Terms, fixed_steps: Integers | None = None) -> Outcome:
+def expect_together(
+    matter: Matter, settings: Settings, fixed_steps: Integers | None = None
+) -> Expectation:
     """The outcome of `decide_together`, without working out who waits for whom."""
     if matter.families:
-        matter = _pull_in(matter, matter.families, terms).matter
-    return decide_each(matter, terms, fixed_steps).outcome
+        matter = _pull_in(matter, matter.families, settings).matter
+    return decide_each(matter, settings, fixed_steps).outcome
 
 
 def is_required(reasons: Integers) -> Flags:
-    required: Flags = (
-        (reasons == NO_TEXT) | (reasons == FORCED_REVIEW) | (reasons == PRIVILEGE_RULE)
-    )
-    return required
+    return _among(reasons, *_RULED, *_SUSPECT, *_DEMANDED)
+
+
+def is_demanded(reasons: Integers) -> Flags:
+    return _among(reasons, *_DEMANDED)
+
+
+def _among(reasons: Integers, *wanted: int) -> Flags:
+    """Several times faster than `np.isin`."""
+    found: Flags = (np.int32(sum(1 << reason for reason in wanted)) >> reasons) & 1 != 0
+    return found
+
+
+def _has_own_reason(reasons: Integers) -> Flags:
+    return _among(reasons, *_RULED, *_SUSPECT, *_DEMANDED, LEFT_UNDECIDED, RELEASED)
 
 
 class _Pull(NamedTuple):
@@ -62,62 +92,72 @@ class _Pull(NamedTuple):
     tentative: Flags
 
 
-def _pull_in(matter: Matter, families: Groups, terms: Terms) -> _Pull:
+def _pull_in(matter: Matter, families: Groups, settings: Settings) -> _Pull:
     """A member that is produced or logged pulls in the others, which then count as responsive."""
-    own = decide_each(matter, terms)
+    own = decide_each(matter, settings)
     likely = own.classes != WITHHOLD
     certain = likely & (own.decisions != PENDING)
     if len(matter.responsive):
         certain |= matter.responsive == YES
+    if len(matter.marks):
+        certain |= matter.marked(policy.PRODUCED | policy.LOGGED)
     settled = families.any(certain)
     tentative = ~settled & (own.decisions == WITHHOLD) & families.any(likely)
     pulled_in = (settled & ~certain) | tentative
 
-    marks, shares = pulled_in.astype(np.int8) * policy.PULLED_IN, matter.shares
+    marks, shares = pulled_in * np.int16(policy.PULLED_IN), matter.shares
     if len(matter.marks):
         marks |= matter.marks
-    if matter.duplicates:
+    if matter.mails:
         # Copies that are pulled in pay for a review that the other copies may have no use for.
         rows = np.flatnonzero(pulled_in)
-        groups, shares = matter.duplicates.first[rows], shares.copy()
-        shares[rows] = 1 / np.bincount(groups)[groups]
+        groups, shares = matter.mails.first[rows], shares.copy()
+        shares[rows, 1] = 1 / np.bincount(groups)[groups]
     return _Pull(replace(matter, marks=marks, shares=shares), own.classes, pulled_in, tentative)
 
 
-def _wait_for_families(verdicts: Verdicts, families: Groups, pull: _Pull) -> None:
+def _wait_for_families(choices: Choices, families: Groups, pull: _Pull) -> None:
     """No member is withheld for good while another may still go out."""
-    withheld = verdicts.decisions == WITHHOLD
+    withheld = choices.decisions == WITHHOLD
     waiting = pull.tentative | (withheld & families.any(~withheld))
-    verdicts.reasons[waiting | (pull.pulled_in & ~is_required(verdicts.reasons))] = FAMILY
-    verdicts.decisions[waiting] = PENDING
-    verdicts.next_reviews = verdicts.steps * ~waiting
-    verdicts.savings[waiting] = 0
-    verdicts.own_classes = np.where(pull.pulled_in | waiting, pull.own_classes, np.int8(-1))
+    choices.reasons[waiting | (pull.pulled_in & ~_has_own_reason(choices.reasons))] = FAMILY
+    choices.decisions[waiting] = PENDING
+    choices.next_reviews = choices.steps * ~waiting
+    choices.savings[waiting] = 0
+    choices.own_classes = np.where(pull.pulled_in | waiting, pull.own_classes, np.int8(-1))
 
 
-def _keep_provisional_families_whole(verdicts: Verdicts, families: Groups, terms: Terms) -> None:
-    withheld = verdicts.classes == WITHHOLD
+def _keep_provisional_families_whole(
+    choices: Choices, families: Groups, settings: Settings
+) -> None:
+    withheld = choices.classes == WITHHOLD
     left_behind = withheld & families.any(~withheld)
     if left_behind.any():
-        marks = left_behind.astype(np.int8) * policy.PULLED_IN
-        pulled_in = decide_each(replace(verdicts.matter, marks=marks), terms)
-        verdicts.classes[left_behind] = pulled_in.classes[left_behind]
+        marks = choices.matter.all_marks() | left_behind * np.int16(policy.PULLED_IN)
+        pulled_in = decide_each(replace(choices.matter, marks=marks), settings)
+        choices.classes[left_behind] = pulled_in.classes[left_behind]
 
 
-def _ask_first_copies(verdicts: Verdicts, duplicates: Groups) -> None:
+def _ask_first_copies(choices: Choices) -> None:
     """Each group's first row is reviewed for all, and is credited with all that this saves."""
-    wanted = verdicts.next_reviews
-    questions = np.zeros_like(wanted)
-    for question in (PRIVILEGED, RESPONSIVE):
-        questions[duplicates.any(wanted == question)] = question
-    asked = questions != NO_REVIEW
-    verdicts.savings = duplicates.combine(np.add, verdicts.savings * (wanted == questions))
-    verdicts.savings[duplicates.later] = 0
+    matter, wanted, reasons = choices.matter, choices.next_reviews, choices.reasons
+    questions, stand_ins = wanted.copy(), np.arange(len(matter), dtype=np.int32)
+    for question, copies in ((PRIVILEGED, matter.mails), (RESPONSIVE, matter.duplicates)):
+        if copies:
+            rows = np.flatnonzero(copies.any(wanted == question))
+            questions[rows], stand_ins[rows] = question, copies.first[rows]
+    waiting = np.flatnonzero(stand_ins != np.arange(len(matter), dtype=np.int32))
+    firsts = stand_ins[waiting]
+    choices.savings[wanted != questions] = 0
+    np.add.at(choices.savings, firsts, choices.savings[waiting])
+    choices.savings[waiting] = 0
+
     # The first row takes on the reason of a copy whose review is required.
-    required = np.flatnonzero(is_required(verdicts.reasons) & asked)
-    verdicts.reasons[asked & (wanted == NO_REVIEW)] = DUPLICATE
-    verdicts.reasons[duplicates.first[required]] = verdicts.reasons[required]
-    verdicts.reasons[duplicates.later[asked[duplicates.later]]] = DUPLICATE
-    verdicts.decisions[asked] = PENDING
-    questions[duplicates.later] = NO_REVIEW
-    verdicts.next_reviews = questions
+    inherited = reasons[waiting]
+    required = is_required(inherited) & ~is_required(reasons[firsts])
+    reasons[firsts[wanted[firsts] == NO_REVIEW]] = DUPLICATE
+    reasons[firsts[required]] = inherited[required]
+    reasons[waiting[~_among(inherited, LEFT_UNDECIDED, RELEASED)]] = DUPLICATE
+    choices.decisions[waiting] = choices.decisions[firsts] = PENDING
+    questions[waiting] = NO_REVIEW
+    choices.next_reviews, choices.stand_ins = questions, stand_ins

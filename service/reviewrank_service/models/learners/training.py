@@ -36,6 +36,7 @@ def train(job: TrainingJob, encoders: Mapping[str, Encoder], limits: Limits) -> 
     card = replace(
         model.card,
         training_priors=model.card.training_priors if has_sample else (),
+        task=job.task,
         labels=job.labels,
         input=job.examples.kind,
         width=job.examples.width,

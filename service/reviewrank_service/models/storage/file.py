@@ -14,6 +14,7 @@ from dataclasses import replace
 import numpy as np
 import safetensors.numpy
 
+from reviewrank_service.cards import with_task
 from reviewrank_service.errors import InvalidInput, Unsupported
 from reviewrank_service.models.model import FIELD, Model
 from reviewrank_service.models.stored import Arrays, flatten, restore
@@ -58,4 +59,4 @@ def read_model(content: bytes) -> Model:
     except Exception as error:
         raise InvalidInput(FIELD, "the model file is malformed") from error
     digest.update(content[-_CHECKSUM_BYTES:])
-    return replace(model, card=replace(model.card, name="", sha256=digest.hexdigest()))
+    return replace(model, card=replace(with_task(model.card), name="", sha256=digest.hexdigest()))

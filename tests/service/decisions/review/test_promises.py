@@ -58,7 +58,7 @@ def random_job(random):
     }
 
 
-def check_promises(job, current, answers, head_start):
+def check_promises(job, current, answers, head_start, early):
     fingerprints, rules, budget = job["fingerprints"], job["rules"], job["budget"]
     twins = (fingerprints[:, None] == fingerprints) & (fingerprints > UNIQUE)
     twins |= np.eye(DOCUMENTS, dtype=bool)
@@ -90,7 +90,10 @@ def check_promises(job, current, answers, head_start):
         assert current.totals.spent <= max(budget.money, head_start.totals.spent) + 1e-9
     if budget.reviews is not None:
         done = head_start.counts.responsiveness_done + head_start.counts.privilege_done
-        assert (answers >= 0).sum() <= max(budget.reviews, done)
+        asked_for = (answers != -1).sum() - (early != -1).sum()
+        # An early "not privileged" is no longer billed once its document is ruled out.
+        refunded = ((early[:, 1] == 0) & (known[:, 0] == 0)).sum()
+        assert asked_for <= max(budget.reviews - done, 0) + refunded
     if not asked.any() and not final.all():
         assert (current.reasons[~final] == OVER_BUDGET).any() and budget != Budget()
 
@@ -107,7 +110,7 @@ def test_promises_hold_in_every_round_and_the_review_ends(seed):
     early = np.where(random.random(truth.shape) < random.choice([0, 0.1]), said, -1)
     rounds = list(work_through(partial(plan, posteriors, **job), said, seed % 2, early))
     for current, answers in rounds:
-        check_promises(job, current, answers, head_start=rounds[0][0])
+        check_promises(job, current, answers, *rounds[0])
 
 
 @pytest.mark.parametrize(
@@ -117,7 +120,7 @@ def test_promises_hold_in_every_round_and_the_review_ends(seed):
         ({"costs": replace(CS1, review_privileged=np.nan)}, "review.costs.review_privileged"),
         ({"costs": replace(CS1, produce_privileged=1e300)}, "review.costs.produce_privileged"),
         ({"responsive": [0, 257]}, "review.responsive: row 1 holds 257"),
-        ({"privileged": [-2, 0]}, "review.privileged: row 0 holds -2"),
+        ({"privileged": [-3, 0]}, "review.privileged: row 0 holds -3"),
         ({"responsive": [0]}, "review.responsive: has 1 values for 2 rows"),
         ({"privileged": [[0, 0], [0, 0]]}, "review.privileged: must be one column"),
         ({"families": [0, -5]}, "review.families: row 1 holds -5"),

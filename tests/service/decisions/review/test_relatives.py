@@ -11,28 +11,44 @@ from reviewrank.values.review import (
     NO_REVIEW,
     PENDING,
     PRIVILEGED,
+    PRIVILEGED_FAMILY,
     PRODUCE,
     RESPONSIVE,
     WITHHOLD,
+    Budget,
 )
 from reviewrank_service.decisions.groups import Groups
 from tests.service.decisions.review.helpers import finish, plan
 
 RESPONSIVE_FOR_SURE, IN_DOUBT, NOT_RESPONSIVE = (0.999, 0.0), (0.5, 0.001), (0.001, 0.0)
-MAYBE_PRIVILEGED, SURELY_PRIVILEGED = (0.001, 0.3), (0.001, 0.999)
+MAYBE_PRIVILEGED = (0.001, 0.3)
 
 
 @pytest.mark.parametrize("method", ["look_ahead", "minecore"])
 def test_a_member_that_is_pulled_in_gets_a_privilege_decision(method):
-    members = [RESPONSIVE_FOR_SURE, NOT_RESPONSIVE, SURELY_PRIVILEGED, MAYBE_PRIVILEGED]
+    members = [RESPONSIVE_FOR_SURE, NOT_RESPONSIVE, NOT_RESPONSIVE, MAYBE_PRIVILEGED]
     replan = partial(plan, [*members, NOT_RESPONSIVE], families=[7, 7, 7, 7, -1], method=method)
     result = replan()
-    assert result.decisions.tolist() == [PRODUCE, PRODUCE, LOG, PENDING, WITHHOLD]
+    assert result.decisions.tolist() == [PRODUCE, PRODUCE, PRODUCE, PENDING, WITHHOLD]
     assert result.own_decisions.tolist() == [PRODUCE] + [WITHHOLD] * 4
     assert result.next_reviews.tolist() == [0, 0, 0, PRIVILEGED, 0]
     assert (result.reasons[1:4] == FAMILY).all()
-    assert replan(privileged=[-1, -1, -1, 1, -1]).decisions[3] == LOG
+    assert replan(privileged=[0, -1, -1, 1, -1]).decisions[3] == LOG
     assert replan(privileged=[-1, -1, -1, 0, -1]).decisions[3] == PRODUCE
+
+
+@pytest.mark.parametrize("method", ["look_ahead", "minecore"])
+@pytest.mark.parametrize(("parent", "answer"), [((0.9, 0.6), 1), ((0.999, 0.999), -1)])
+def test_a_logged_parents_attachments_wait_for_a_privilege_review(method, parent, answer):
+    members = [parent, (0.02, 0.004), (0.02, 0.004)]
+    replan = partial(plan, members, families=[0] * 3, responsive=[answer, -1, -1], method=method)
+    result = replan(privileged=[answer, -1, -1])
+    assert result.decisions.tolist() == [LOG, PENDING, PENDING]
+    assert result.next_reviews.tolist() == [NO_REVIEW, PRIVILEGED, PRIVILEGED]
+    assert (result.reasons[1:] == PRIVILEGED_FAMILY).all()
+    assert replan(privileged=[answer, 0, 1]).decisions.tolist() == [LOG, PRODUCE, LOG]
+    broke = replan(privileged=[answer, -1, -1], budget=Budget(reviews=0))
+    assert broke.decisions.tolist() == [LOG, PENDING, PENDING]
 
 
 def test_a_family_waits_for_the_member_that_may_pull_it_in():
@@ -86,9 +102,9 @@ def test_conflicting_answers_resolve_to_responsive_and_privileged():
 def test_a_copy_is_reviewed_for_its_duplicate_in_a_family():
     documents = [MAYBE_PRIVILEGED, RESPONSIVE_FOR_SURE, MAYBE_PRIVILEGED]
     replan = partial(plan, documents, families=[-1, 0, 0], duplicates=[0, -1, 0])
-    final, answers = finish(replan, np.ones((3, 2), bool))
+    final, answers = finish(replan, np.array([[1, 1], [1, 0], [1, 1]]))
     assert final.decisions.tolist() == [WITHHOLD, PRODUCE, LOG]
-    assert (answers >= 0).sum() == 1
+    assert (answers[[0, 2]] >= 0).sum() == 1
     assert replan().totals.expected_review_cost == pytest.approx(5)
 
 

@@ -32,7 +32,7 @@ def test_every_option_and_result_crosses_the_wire(client):
     direct = plan_review(Scores(POSTERIORS), job)
     for field in fields(direct):
         ours, theirs = getattr(direct, field.name), getattr(served, field.name)
-        if field.name == "budget_curve":
+        if field.name in ("budget_curve", "copies", "copy_conflicts"):
             ours, theirs = vars(ours), vars(theirs)
         np.testing.assert_equal(theirs, ours)
 

@@ -1,0 +1,74 @@
+"""The order of the reviews, and which to hand out next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewrank.values.arrays import UNDECIDED, Integers
+from reviewrank.values.review import (
+    LEARNING,
+    LEFT_UNDECIDED,
+    NO_REVIEW,
+    PRIVILEGED,
+    RANDOM_DRAW,
+    RESPONSIVE,
+    Question,
+)
+from reviewrank_service.decisions.groups import Groups
+from reviewrank_service.decisions.ordering import best_first
+from reviewrank_service.decisions.review.context import Context
+from reviewrank_service.decisions.review.copies import Answers
+from reviewrank_service.decisions.review.matter import Choices
+from reviewrank_service.decisions.rounds import next_batch
+
+
+@dataclass(frozen=True, eq=False)
+class Queue:
+    rows: Integers
+    # For each document.
+    next_reviews: Integers
+    batch: Integers
+    question: Question | None
+
+
+def queue_of(
+    choices: Choices,
+    answers: tuple[Answers, Answers],
+    context: Context,
+    done: tuple[int, int],
+    learning: bool,
+) -> Queue:
+    """What the round demands, then the reviews that save most, then what was left undecided."""
+    next_reviews = choices.next_reviews.copy()
+    rows = np.flatnonzero(next_reviews != NO_REVIEW).astype(np.int32)
+    demanded = _demanded(choices, context)
+    rows = np.setdiff1d(rows, demanded, assume_unique=True) if len(demanded) else rows
+    rows = rows[best_first(choices.savings[rows])]
+    batch, question = next_batch(rows, next_reviews, done, learning, demanded)
+
+    # A thread's members join its best one only now, so that they buy no place in the batch.
+    if (threads := context.threads) is not None:
+        leading = len(demanded) if question == "responsive" else 0
+        batch = np.append(batch[:leading], _by_thread(batch[leading:], threads))
+        rows = _by_thread(rows, threads)
+    parts = [demanded, rows]
+    for step, given in zip((RESPONSIVE, PRIVILEGED), answers, strict=True):
+        left = np.flatnonzero(given.own == UNDECIDED).astype(np.int32)
+        parts.append(
+            left[(choices.reasons[left] == LEFT_UNDECIDED) & (next_reviews[left] == NO_REVIEW)]
+        )
+        next_reviews[parts[-1]] = step
+    return Queue(np.concatenate(parts), next_reviews, batch, question)
+
+
+def _demanded(choices: Choices, context: Context) -> Integers:
+    rows = np.append(context.random_draws, context.learning).astype(np.int32)
+    rows = rows if choices.stand_ins is None else choices.stand_ins[rows]
+    rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
+    asked = choices.next_reviews[rows] == RESPONSIVE
+    return rows[asked & np.isin(choices.reasons[rows], (RANDOM_DRAW, LEARNING))]
+
+
+def _by_thread(rows: Integers, threads: Integers) -> Integers:
+    groups = Groups.of(threads[rows], threads[rows] < 0)
+    return rows[np.argsort(groups.first, kind="stable")] if groups else rows
