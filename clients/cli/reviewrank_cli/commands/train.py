@@ -51,7 +51,7 @@ def command(
     from reviewrank_cli.files import names
     from reviewrank_cli.files.inputs.coded import read_coding_examples
     from reviewrank_cli.files.inputs.frame import Frame, read_frame
-    from reviewrank_cli.files.inputs.labelled import read_review_examples
+    from reviewrank_cli.files.inputs.review_files import read_review_examples
     from reviewrank_cli.files.tables.table import Table
     from reviewrank_cli.files.writing.output import Outputs
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import product
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES
 
@@ -12,21 +14,33 @@ def plain(name: str) -> str:
     return "".join(char for char in folded if unicodedata.category(char)[0] in "LMN")
 
 
+def words(name: str) -> list[str]:
+    """In lower case, and however they are joined: "IsPrivileged_2" is is, privileged and 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
 def _names(*tiers: str) -> tuple[frozenset[str], ...]:
-    """Earlier tiers win. Two columns of one tier are ambiguous."""
-    return tuple(frozenset(map(plain, tier.split(","))) for tier in tiers)
+    """Earlier tiers win. Two columns of one tier are ambiguous. "a|b + |c" is a, b, ac and bc."""
+
+    def spellings(name: str) -> Iterator[str]:
+        return map("".join, product(*(map(plain, part.split("|")) for part in name.split("+"))))
+
+    return tuple(frozenset().union(*map(spellings, tier.split(","))) for tier in tiers)
 
 
 ID = _names(
     "id",
-    "control number, control no, control id, response id",
+    "control number, control no, control num, control id, ctrl + no|num|number, response id",
     "doc id, document id, doc no, document number, respondent id, resp id",
-    "beg doc, beg doc no, begin doc, beg control, beg no",
+    "beg|begin + doc|control + |no|number, beg no, control + |no|number + beg|begin",
     "beg bates, begin bates, bates begin, bates start, start bates, bates, bates number, prod beg",
+    "bates beg, bates no, beginning bates, prod|production + beg|begin + bates",
     "respondent, resp, record, record id, case id, serial, uuid, item id, answer id, identifier",
 )
 TEXT_PATH = _names(
     "text path, text link, text file, text file path, extracted text path, ocr path, text location"
+    ", extracted text + link|file|file path|location, full text path"
 )
 TEXT = (
     *_names("text", "extracted text, full text, ocr text, doc text, document text"),
@@ -40,15 +54,40 @@ RESPONSIVE = _names("responsive", "responsiveness, is responsive, relevant, rele
 PRIVILEGED = _names("privileged", "privilege, is privileged, priv")
 CODES = _names("codes", "code, labels, label, topics, topic, themes, categories, category, tags")
 MENTION = re.compile(r"(codes?|mention|label|topic|theme|category)\d+")
+_FIRST, _LAST = "beg|begin|beginning|start|first", "end|ending|last"
+_ATTACH, _OWN, _PRODUCED = (
+    "attach|attachment|att|family|fam",
+    "|control|control number|control no|doc|doc id",
+    "bates|prod|production|prod bates",
+)
+_KEY = "id|identifier|number|no|num|key|doc id|document id|control number|guid"
 FAMILY = _names(
     "family, family id",
     "group identifier, family group, family identifier, group id",
-    "beg attach, begin attach, beg attachment, begin attachment, beg family, begin family, "
-    "bates beg attach, prod beg attach, attach begin, family range, attach range",
+    f"{_OWN} + {_FIRST} + {_ATTACH} + |no|number|id, {_OWN} + {_ATTACH} + {_FIRST}",
+    f"|doc|document|email + family|fam|family group|attachment group|attach group + {_KEY}",
+    f"{_PRODUCED} + {_FIRST} + {_ATTACH}, {_PRODUCED} + {_ATTACH} + {_FIRST}, "
+    f"{_FIRST} + {_ATTACH} + bates",
+    f"|bates + {_ATTACH} + range, attachment group, doc|document|email + family",
+    f"{_OWN} + {_LAST} + {_ATTACH}, {_OWN} + {_ATTACH} + {_LAST}",
 )
-PARENT = _names("parent, parent id, parent doc id, parent document id, parent control number")
-DUPLICATES = _names("duplicate group, duplicate id, duplicates, dupe id, dup id")
-FILE_HASH = _names("md5, md5 hash, hash, hash value", "sha1, sha1 hash", "sha256, sha256 hash")
+PARENT = _names(
+    "parent, parent id, parent doc id, parent document id, parent control number",
+    f"parent + {_KEY}|doc|document|control no|beg doc|bates|beg bates, attach parent id",
+)
+CHILDREN = _names(
+    "attach|attachment|child + |doc|document + id|ids, children, attachment control numbers"
+)
+DUPLICATES = _names(
+    "duplicate group, duplicate id, duplicates, dupe id, dup id",
+    "duplicate|dupe|dup + group|set + |id",
+)
+FILE_HASH = _names(
+    "md5, md5 hash, hash, hash value",
+    "sha1, sha1 hash",
+    "sha256, sha256 hash",
+    "file|processing duplicate|dedupe + hash, hash|file + md5, md5 + sum|hash value|digest",
+)
 FORCED = _names("force review, forced review")
 COST_FACTOR = _names("review cost factor, cost factor")
 WEIGHT = _names("weight, weights, wgt, wt, respondent weight")
@@ -57,12 +96,48 @@ SUGGESTED = _names("suggested")
 STATUS = _names("status")
 RANK = _names("rank")
 
-# What a privilege log says of a document.
-(LOG_DETAILS,) = _names(
-    "date, doc date, date sent, sent date, date created, author, from, email from, to, email to, "
-    "recipients, cc, email cc, bcc, email bcc, subject, email subject, title, custodian, "
-    "file name, file type, document type, document extension, end doc, end bates"
+
+_OF = "|email|mail|message|doc|document|metadata"
+_AS = "|address|addresses|name|names|email|smtp|smtp address|display|field"
+(SENDERS,) = _names(f"{_OF} + from|sender|senders|author|authors|sent by + {_AS}")
+(RECIPIENTS,) = _names(
+    f"{_OF} + to|cc|bcc|recipient|recipients|sent to|addressee|addressees|copyee|copyees|"
+    f"copied|copied to|all recipients|to cc|to cc bcc|participants + {_AS}"
 )
+(SUBJECTS,) = _names(f"{_OF}|unified + subject|subject line|title")
+(FILE_TYPES,) = _names(
+    "|file|doc|document + extension|ext, file|doc|document|mime|content|record + type"
+)
+(FILE_NAMES,) = _names("|original|native + file name, doc|document + name")
+(_DATES,) = _names(
+    f"{_OF}|file|sort|master|family|primary + |sent|received|created|creation|modified|"
+    "last modified + date|date time, "
+    f"{_OF} + date|date time|time + sent|received|rcvd|created|modified|last modified|last mod, "
+    f"{_OF} + sent|received|created + |on|time"
+)
+# What a privilege log says of a document.
+LOG_DETAILS = _DATES.union(
+    SENDERS,
+    RECIPIENTS,
+    SUBJECTS,
+    FILE_TYPES,
+    FILE_NAMES,
+    *_names("|all|primary + custodian|custodians, end + doc|bates, bates end, page count, pages"),
+)
+
+# Who made a judgment, when, and how the document came to be judged.
+JUDGE = _names("reviewer, coder, judge", "reviewed|coded|judged + by, reviewer|coder + name|id")
+JUDGED_AT = _names(
+    "review|reviewed|coding|coded|judged|judgment|decision + date|time|date time|on|at|timestamp, "
+    "date|time|date time + reviewed|coded|judged|of review",
+    "last + reviewed|coded + |on|date",
+)
+# These may as well be the document's own date.
+SOME_TIME = _names("timestamp, when", "date time", "date", "time")
+ROUND = _names("round, review round")
+SELECTION = _names("selection")
+EARLIER_ANSWERS = _names("earlier answers")
+
 # Never the text, and never a code.
 (_METADATA,) = _names(
     "start date, end date, status, ip address, progress, duration in seconds, finished, "
@@ -78,7 +153,7 @@ OF_CONTENT = frozenset[str]().union(
 )
 KNOWN = OF_CONTENT.union(
     *FAMILY, *PARENT, *DUPLICATES, *FILE_HASH, *FORCED, *COST_FACTOR, *WEIGHT, *CHECKED, *SUGGESTED
-).union(LOG_DETAILS, _METADATA)
+).union(*CHILDREN, *JUDGE, *JUDGED_AT, *ROUND, *SELECTION, *EARLIER_ANSWERS, LOG_DETAILS, _METADATA)
 
 # What a spreadsheet shows for a formula that failed, in its commonest languages.
 _ERROR = re.compile(
@@ -98,6 +173,8 @@ _DECIMAL_ZEROS = re.compile(r"(?<=^[01])([.,]0*)?(e\+0+)?$")
 _ANSWERS = {
     **dict.fromkeys(("1", "+1", "y", "yes", "t", "true", "x", "✓", "✔"), YES),
     **dict.fromkeys(("ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "selected"), YES),
+    **dict.fromkeys(("checked", "ticked", "mentioned", "quoted"), YES),
+    **dict.fromkeys(("unchecked", "unticked", "not checked", "not mentioned", "not quoted"), NO),
     **dict.fromkeys(("0", "n", "no", "f", "false", "not selected"), NO),
     **dict.fromkeys(("checked", "ticked", "mentioned", "quoted", "genannt"), YES),
     **dict.fromkeys(("unchecked", "unticked", "unselected", "nicht genannt"), NO),

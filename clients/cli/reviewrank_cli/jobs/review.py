@@ -14,9 +14,8 @@ from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
 from reviewrank_cli.files.inputs.costs import costs_named
 from reviewrank_cli.files.inputs.groups import duplicates_by_hash, duplicates_of, families_of
-from reviewrank_cli.files.inputs.labelled import read_review_examples
 from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
-from reviewrank_cli.files.inputs.reviewed import read_reviews
+from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table

@@ -17,7 +17,8 @@ from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
 from reviewrank_cli.files.inputs.coded import read_inspections
 from reviewrank_cli.files.inputs.codes import CodeColumns, CodeList, written_codes
-from reviewrank_cli.files.inputs.reviewed import read_reviews, refuse_to_lose_work
+from reviewrank_cli.files.inputs.review_files import read_reviews
+from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table

@@ -13,7 +13,8 @@ from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.coded import read_coding_examples
 from reviewrank_cli.files.inputs.costs import costs_named
-from reviewrank_cli.files.inputs.labelled import Examples, read_review_examples
+from reviewrank_cli.files.inputs.labelled import Examples
+from reviewrank_cli.files.inputs.review_files import read_review_examples
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.output import Outputs

@@ -13,8 +13,7 @@ from reviewrank_cli.files.inputs.coded import read_coding_examples, read_inspect
 from reviewrank_cli.files.inputs.codes import CodeList
 from reviewrank_cli.files.inputs.costs import read_costs
 from reviewrank_cli.files.inputs.frame import read_frame
-from reviewrank_cli.files.inputs.labelled import read_review_examples
-from reviewrank_cli.files.inputs.reviewed import read_reviews
+from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table

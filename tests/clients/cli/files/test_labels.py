@@ -7,8 +7,7 @@ from reviewrank import Costs
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.inputs.costs import read_costs
 from reviewrank_cli.files.inputs.groups import duplicates_by_hash, families_of
-from reviewrank_cli.files.inputs.labelled import read_review_examples
-from reviewrank_cli.files.inputs.reviewed import read_reviews
+from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.numbers import parse_numbers
 from tests.clients.cli.files.helpers import collection_of, saved
@@ -27,8 +26,8 @@ def test_yes_and_no_are_read_as_people_write_them(tmp_path):
     )
     examples = read_review_examples(saved(tmp_path, "a.csv", content), Reading())
     assert examples.answers.tolist() == [[1, 0], [1, 0], [0, -1], [1, 1], [0, -1], [-1, 1]]
-    with pytest.raises(FileProblem, match=r"row 8: .*'Responsiveness', 'Privileged' is neither"):
-        read_review_examples(saved(tmp_path, "a.csv", content + "9,a,Privileged,\n"), Reading())
+    with pytest.raises(FileProblem, match=r"row 8: .*'Sort of' in 'Responsiveness' is neither"):
+        read_review_examples(saved(tmp_path, "a.csv", content + "9,a,Sort of,\n"), Reading())
 
 
 def test_two_labels_can_stand_for_the_two_questions(tmp_path):

@@ -94,6 +94,11 @@ def read_svmlight(path: Path, encoding: str | None) -> Grid:
                     features = features.partition(" ")[2]
                 count += 1
                 row_id = comment.strip() or str(count)
-                yield number, [row_id, labels.replace(",", ";") or ";", features]
+                yield number, [row_id, _labels(labels), features]
 
     return Grid("svmlight", rows, (Column("id"), Column("labels"), Column("features")))
+
+
+def _labels(written: str) -> str:
+    """They are numbers, so +1 is 1."""
+    return ";".join(label.removeprefix("+") for label in written.split(",")) or ";"

@@ -1,20 +1,63 @@
 """Families and duplicates, from the columns that load files have for them."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from reviewrank.values.arrays import Integers
 from reviewrank.values.models import BLANK
+from reviewrank_cli.files import names
 
-_NOTHING = frozenset({"", "-", "-1", "na", "n/a", "nan", "none", "null"})
+_NOTHING = frozenset(
+    [
+        "",
+        "-",
+        "--",
+        "---",
+        "?",
+        ".",
+        "-1",
+        "na",
+        "n/a",
+        "n.a.",
+        "nan",
+        "<na>",
+        "none",
+        "null",
+        "nil",
+        "\\n",
+        "blank",
+        "empty",
+        "not set",
+        "unknown",
+        "tbd",
+        "not applicable",
+        "no family",
+        "no parent",
+        "standalone",
+        "stand alone",
+        "stand-alone",
+        "loose",
+        "loose file",
+        "orphan",
+        "unique",
+        "00000000-0000-0000-0000-000000000000",
+    ]
+)
 
 
-def _keys(cells: Sequence[str]) -> list[str | None]:
-    return [None if (key := cell.strip().casefold()) in _NOTHING else key for cell in cells]
+def keys_of(cells: Sequence[str]) -> list[str | None]:
+    """None where a cell only says that there is no value, as "N/A", "(blank)" and #REF! do."""
+    keys = {cell: cell.strip().casefold() for cell in set(cells)}
+    return [
+        None if (key := keys[cell]).strip("()[]") in _NOTHING or names.is_error(key) else key
+        for cell in cells
+    ]
 
 
-def _numbered(keys: Iterable[Hashable | None]) -> Integers:
+def numbered(keys: Iterable[Hashable | None]) -> Integers:
+    """A number from 0 for each distinct key, and -1 for None."""
     numbers: dict[Hashable, int] = {}
     return np.array(
         [-1 if key is None else numbers.setdefault(key, len(numbers)) for key in keys], np.int64
@@ -22,7 +65,10 @@ def _numbered(keys: Iterable[Hashable | None]) -> Integers:
 
 
 def families_of(
-    ids: Sequence[str], groups: Sequence[str] | None, parents: Sequence[str] | None
+    ids: Sequence[str],
+    groups: Sequence[str] | None,
+    parents: Sequence[str] | None,
+    children: Sequence[str] | None = None,
 ) -> Integers:
     """Documents are a family if they share a group, or through any chain of parents."""
     from scipy.sparse import coo_matrix
@@ -36,7 +82,7 @@ def families_of(
         return len(ids) + outside.setdefault((kind, key), len(outside))
 
     links = []
-    group_keys = _keys(groups or ())
+    group_keys = keys_of(groups or ())
     for row, key in enumerate(group_keys):
         if key is not None:
             links.append((row, node("group", key)))
@@ -44,11 +90,15 @@ def families_of(
             # number may as well be a count of families.
             if key in row_of and group_keys[row_of[key]] is None and not key.isdecimal():
                 links.append((row, row_of[key]))
-    for row, key in enumerate(_keys(parents or ())):
+    for row, key in enumerate(keys_of(parents or ())):
         if key in row_of:
             links.append((row, row_of[key]))
         elif key not in (None, "0"):  # Attachments stay together when their parent is absent.
             links.append((row, node("parent", key)))
+    for row, key in enumerate(keys_of(children or ())):
+        if key not in (None, "0"):
+            parts = map(str.strip, re.split(r"[;,\n]", key or ""))
+            links += ((row, row_of[part]) for part in parts if part in row_of)
     size = len(ids) + len(outside)
     ends = np.array(links, np.int64).reshape(-1, 2).T
     graph = coo_matrix((np.ones(len(links)), (ends[0], ends[1])), shape=(size, size))
@@ -57,14 +107,14 @@ def families_of(
 
 
 def duplicates_of(groups: Sequence[str]) -> Integers:
-    return _numbered(_keys(groups))
+    return numbered(keys_of(groups))
 
 
 def duplicates_by_hash(hashes: Sequence[str], fingerprints: Integers | None) -> Integers:
     """Both the file's hash and its text must agree, so that a stale hash hides no document."""
     if fingerprints is None:
         return duplicates_of(hashes)
-    return _numbered(
+    return numbered(
         None if key is None and text == BLANK else (key, text)
-        for key, text in zip(_keys(hashes), fingerprints.tolist(), strict=True)
+        for key, text in zip(keys_of(hashes), fingerprints.tolist(), strict=True)
     )

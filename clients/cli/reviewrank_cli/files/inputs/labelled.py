@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
+from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.documents import Documents
-from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
-from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.codes import code_key, find_code_columns, written_codes
 from reviewrank_cli.files.inputs.matching import twins_of
-from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.roles import find_id, text_candidates
 from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.tables.volumes import Volumes
 from reviewrank_cli.progress import note
-
-QUESTIONS = names.RESPONSIVE, names.PRIVILEGED
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,49 +27,8 @@ class Examples:
     rows: Integers
 
 
-def read_review_examples(
-    path: Path, reading: Reading, collection: Collection | None = None
-) -> Examples:
-    table = Table(path, reading)
-    if reading.responsive_label is None:
-        columns = question_columns(table)
-        source, twins = source_of(table, columns, collection)
-        answers = review_answers(source, columns)
-    else:
-        shape = find_code_columns(table)
-        source, twins = source_of(table, shape.columns, collection)
-        keys = [set(map(code_key, codes or ())) for codes in written_codes(source, shape)]
-        answers = np.full((len(source), 2), UNKNOWN, np.int8)
-        for n, label in enumerate((reading.responsive_label, reading.privileged_label)):
-            if label is not None:
-                answers[:, n] = [YES if code_key(label) in row else NO for row in keys]
-                if YES not in answers[:, n]:
-                    raise table.problem(f"no row has the label {quoted(label)}")
-    if YES not in answers[:, 0]:
-        note(f"Warning: no example in {path} is responsive, so the model cannot know what is.")
-    return examples_of(source, REVIEW_LABELS, answers, collection, twins)
-
-
-def question_columns(table: Table) -> list[int | None]:
-    columns = [table.usual(question) for question in QUESTIONS]
-    if columns == [None, None]:
-        cause = f"neither `responsive` nor `privileged` is among {table.describe()}"
-        if table.usual(names.CODES) is not None:
-            cause += "; in examples, name labels with --responsive-label and --privileged-label"
-        raise table.problem(cause)
-    return columns
-
-
-def review_answers(source: Collection, columns: Sequence[int | None]) -> Integers:
-    answers = np.full((len(source), 2), UNKNOWN, np.int8)
-    for n, column in enumerate(columns):
-        if column is not None:
-            answers[:, n] = source.answers(column, QUESTIONS[n])
-    return answers
-
-
 def source_of(
-    table: Table, columns: Sequence[int | None], collection: Collection | None
+    table: Table, columns: Sequence[int | None], collection: Collection | Volumes | None
 ) -> tuple[Collection, Integers]:
     """The examples' rows and their twins. With a collection, they may be only ids and labels."""
     has_text = collection is None or text_candidates(table, {find_id(table), *columns})
@@ -90,7 +43,7 @@ def source_of(
     return source, twins
 
 
-def _may_be_remarks(source: Collection, collection: Collection) -> bool:
+def _may_be_remarks(source: Collection, collection: Collection | Volumes) -> bool:
     """Whether these may be the collection's own rows, with a reviewer's remarks beside them."""
     table, column = source.table, source.text_column
     if column is None or table.named(table.reading.text_column, "--text-column") is not None:

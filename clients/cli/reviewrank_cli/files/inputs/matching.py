@@ -11,6 +11,7 @@ from reviewrank_cli.files.errors import listed, quoted
 from reviewrank_cli.files.formats.text_files import looks_like_path
 from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
 from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.volumes import Volumes
 from reviewrank_cli.progress import note
 
 COMPARED_ROWS, FEWEST_TEXTS = 50, 3
@@ -38,7 +39,7 @@ def positions_of(returned: Collection, ids: Sequence[str]) -> Integers:
     return np.array(found, np.int64)
 
 
-def twins_of(examples: Collection, collection: Collection | None) -> Integers:
+def twins_of(examples: Collection, collection: Collection | Volumes | None) -> Integers:
     """Each example's row in the collection, or -1. Both id and content must agree."""
     rows = np.full(len(examples), -1, np.int64)
     if collection is None:
@@ -70,7 +71,9 @@ def _content_hash(content: str) -> int:
     return hash(" ".join(restored(content).split()))
 
 
-def refuse_other_texts(returned: Collection, rows: Integers, collection: Collection) -> None:
+def refuse_other_texts(
+    returned: Collection, rows: Integers, collection: Collection | Volumes
+) -> None:
     """Last wave's lists have the same ids, if both waves count from 1. Only their text tells."""
     column = returned.table.usual(names.TEXT[:1])
     if column is None or collection.text_column is None:

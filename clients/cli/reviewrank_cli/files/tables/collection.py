@@ -107,6 +107,14 @@ class Collection:
     def cells(self, column: int) -> Sequence[str]:
         return self._kept[column]
 
+    def fetch(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[str]]:
+        """Some rows of each column, whether or not it was kept."""
+        if all(n in self._kept for n in columns):
+            return [[self._kept[n][row] for row in rows] for n in columns]
+        numbers = {self.row_numbers[row] for row in rows}
+        found = [cells for number, cells in self.table.rows() if number in numbers]
+        return [[cells[n] for cells in found] for n in columns]
+
     def numbers(self, column: int, most: float = np.inf) -> Floats:
         return parse_numbers(
             self.cells(column), lambda cause, at: self.problem(cause, at, column), most

@@ -79,8 +79,8 @@ def path_test(table: Table, column: int) -> Callable[[str], bool] | None:
 def _unclaimed(table: Table) -> list[int]:
     return [
         n
-        for n, name in enumerate(map(names.plain, table.names))
-        if name not in names.KNOWN and not names.MENTION.fullmatch(name)
+        for n, name in enumerate(table.plain_names)
+        if name not in names.KNOWN and not names.MENTION.fullmatch(name) and n not in table.ignored
     ]
 
 

@@ -20,15 +20,16 @@ from reviewrank_cli.files.tables.header import Header, find_header
 from reviewrank_cli.files.tables.previews import preview_test
 
 SAMPLE_ROWS = 300
+WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
 
 
-def _read_grid(path: Path, reading: Reading) -> Grid:
+def read_grid(path: Path, reading: Reading) -> Grid:
     if path.is_dir():
         return read_folder(path)
     if path.exists() and not path.is_file():
         raise FileProblem(path, "it is read more than once, so it must be a file and not a pipe")
     match suffix_of(path):
-        case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
+        case suffix if suffix in WORKBOOKS:
             return read_workbook(path, reading)
         case ".sav" | ".zsav":
             return read_spss(path)
@@ -44,7 +45,7 @@ class Table:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.path = path
         self.reading = reading
-        self._grid = grid = _read_grid(path, reading)
+        self._grid = grid = read_grid(path, reading)
         self.load_file = grid.load_file
         top = list(islice((row for row in grid.rows() if "".join(row[1]).strip()), SAMPLE_ROWS))
         if not top:
@@ -57,12 +58,15 @@ class Table:
             for number, column in enumerate(header.columns, 1)
         ]
         self.names = [column.name for column in self.columns]
-        self._plain_names = list(map(names.plain, self.names))
+        self.plain_names = list(map(names.plain, self.names))
+        self.ignored = self.each_named(reading.ignore_column, "--ignore-column")
+        for column in self.ignored:
+            self.plain_names[column] = ""
         body = [row for row in top if row[0] > header.end]
         # Some programs end every row but the header with a separator.
         self._trailing_separator = all(len(cells) > len(self.columns) for _, cells in body)
         self.sample = [self._fitted(*row) for row in body]
-        self._is_preview = preview_test(self._plain_names)
+        self._is_preview = preview_test(self.plain_names)
         if self._is_preview:
             self.format += ", without previews and spam"
             self.sample = [cells for _, cells in islice(self.rows(), SAMPLE_ROWS)]
@@ -116,7 +120,7 @@ class Table:
     def usual(self, tiers: Sequence[frozenset[str]], option: str = "") -> int | None:
         """The column with one of its usual names."""
         for tier in tiers:
-            found = [n for n, name in enumerate(self._plain_names) if name in tier]
+            found = [n for n, name in enumerate(self.plain_names) if name in tier]
             if len(found) > 1:
                 fix = f"pick one, by name or number, with {option}" if option else "rename one"
                 raise self.problem(f"{self.describe(found)} could be the same thing; {fix}")
@@ -124,25 +128,36 @@ class Table:
                 return found[0]
         return None
 
-    def named(self, wanted: Sequence[str], option: str) -> int | None:
+    def among(self, usual: frozenset[str]) -> list[int]:
+        """Every column with one of these names."""
+        return [n for n, name in enumerate(self.plain_names) if name in usual]
+
+    def find(self, name: str, option: str) -> int | None:
         """The column that the user named by name, label, number or the start of a long name."""
-        labels = [names.plain(column.label) for column in self.columns]
+        key = names.plain(name)
+        for value, among in (
+            (name, self.names),
+            (key, self.plain_names),
+            (key, [names.plain(column.label) for column in self.columns]),
+            (name, [str(number + 1) for number in range(len(self.columns))]),
+            (key, [other[: len(key)] for other in self.plain_names] if " " in name else []),
+        ):
+            found = [n for n, other in enumerate(among) if other and other == value]
+            if len(found) > 1:
+                raise self.problem(f"{option} fits {self.describe(found)}; give its number")
+            if found:
+                return found[0]
+        return None
+
+    def each_named(self, wanted: Sequence[str], option: str) -> list[int]:
+        """Those of the columns that this file has."""
+        return [n for name in wanted if (n := self.find(name, option)) is not None]
+
+    def named(self, wanted: Sequence[str], option: str) -> int | None:
+        """The first of the columns that this file has. Only a companion may have none."""
         for name in wanted:
-            key = names.plain(name)
-            numbers = [str(number + 1) for number in range(len(self.columns))]
-            starts = [other[: len(key)] for other in self._plain_names] if " " in name else []
-            for value, among in (
-                (name, self.names),
-                (key, self._plain_names),
-                (key, labels),
-                (name, numbers),
-                (key, starts),
-            ):
-                found = [n for n, other in enumerate(among) if other and other == value]
-                if len(found) > 1:
-                    raise self.problem(f"{option} fits {self.describe(found)}; give its number")
-                if found:
-                    return found[0]
+            if (found := self.find(name, option)) is not None:
+                return found
         if wanted and not self.reading.companion:
             raise self.problem(f"{option} {listed(wanted)} is not among {self.describe()}")
         return None
