@@ -1,0 +1,1 @@
+"""The statistics of a study: agreement, differences between groups, and themes."""

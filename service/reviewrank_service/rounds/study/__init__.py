@@ -1,0 +1,1 @@
+"""What a study needs beside the codes: a frame that changes, coders, themes and tables."""
