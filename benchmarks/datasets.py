@@ -1,5 +1,6 @@
-"""The public sets under $REVIEWRANK_REFERENCE/data. Each one's SOURCE.md gives its credit."""
+"""The public sets under $REVIEWRANK_REFERENCE/data. docs/data.md gives their form and credit."""
 
+import csv
 import gzip
 import json
 import os
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from reviewrank.values.arrays import Flags, Integers
+from reviewrank.values.arrays import Flags, Floats, Integers
 
 REVIEW_SETS = ("rcv1v2_subset", "reuters21578")
 CODING_SETS = (
@@ -20,6 +21,13 @@ CODING_SETS = (
     "nhs_fft",
     "nlupp_banking",
     "absa16_laptops",
+)
+SCREENING_SETS = (
+    "screen_ace_inhibitors",
+    "screen_calcium_blockers",
+    "screen_depression",
+    "screen_nudging",
+    "foia_paragraphs",
 )
 _PARTS = ("train", "test")
 
@@ -32,14 +40,35 @@ class Dataset:
     # Documents by labels.
     labels: Flags
     names: list[str]
+    # Each document's line of the file.
+    records: list[dict[str, Any]]
 
     def take(self, rows: Integers) -> Any:
         if isinstance(self.documents, list):
             return [self.documents[row] for row in rows]
         return self.documents[rows]
 
+    def frame(self) -> dict[str, str]:
+        """Each label's description or, where the set has none, its name."""
+        path, described = self.folder / "frame.csv", {}
+        if path.exists():
+            with path.open(encoding="utf-8", newline="") as file:
+                described = {row["code"]: row["label"] for row in csv.DictReader(file)}
+        return {name: described.get(name, name) for name in self.names}
+
+    def opinions(self, source: str) -> Floats:
+        """A value for each document, or documents by labels where they list labels. NaN: none."""
+        given = [record.get("opinions", {}).get(source) for record in self.records]
+        if any(isinstance(each, list) for each in given):
+            given = [[None if g is None else name in g for name in self.names] for g in given]
+        return np.array(given, float)
+
+    def header(self, name: str) -> list[str]:
+        """A mail header of each document, such as "From"."""
+        return [record.get("headers", {}).get(name, "") for record in self.records]
+
     def pairs(self) -> list[tuple[int, int]]:
-        """Columns that stand in for (responsive, privileged): no set has real privilege labels.
+        """Topics that stand in for (responsive, privileged), since no set has both labels.
 
         Without published pairs, those with prevalences in the range of the MINECORE paper's.
         """
@@ -62,9 +91,10 @@ def load(name: str, split: int = 0) -> Dataset:
     if "REVIEWRANK_REFERENCE" not in os.environ:
         sys.exit("Set REVIEWRANK_REFERENCE to the folder that holds data/.")
     folder = Path(os.environ["REVIEWRANK_REFERENCE"], "data", name)
+    parts = _PARTS if (folder / "test.jsonl.gz").exists() else _PARTS[:1]
     records = [
         json.loads(line)
-        for part in _PARTS
+        for part in parts
         for line in gzip.decompress((folder / f"{part}.jsonl.gz").read_bytes()).splitlines()
     ]
     names = sorted({label for record in records for label in record["labels"]})
@@ -73,19 +103,20 @@ def load(name: str, split: int = 0) -> Dataset:
     for row, record in enumerate(records):
         labels[row, [column_of[label] for label in record["labels"]]] = True
     texts = [record["text"] for record in records]
-    whole = Dataset(
-        folder, _vectors(folder) if any(folder.glob("*.svm.gz")) else texts, labels, names
-    )
+    documents = _vectors(folder, parts) if any(folder.glob("*.svm.gz")) else texts
+    whole = Dataset(folder, documents, labels, names, records)
     with_text = np.flatnonzero([bool(text.strip()) for text in texts])
     shuffled = np.random.default_rng(split).permutation(with_text)
-    return Dataset(folder, whole.take(shuffled), labels[shuffled], names)
+    return Dataset(
+        folder, whole.take(shuffled), labels[shuffled], names, [records[r] for r in shuffled]
+    )
 
 
-def _vectors(folder: Path) -> Any:
+def _vectors(folder: Path, parts: tuple[str, ...]) -> Any:
     from scipy import sparse
     from sklearn.datasets import load_svmlight_files
 
-    loaded = load_svmlight_files([folder / f"{part}.svm.gz" for part in _PARTS], multilabel=True)
+    loaded = load_svmlight_files([folder / f"{part}.svm.gz" for part in parts], multilabel=True)
     matrix = sparse.vstack(loaded[::2], format="csr")
     # scikit-learn's linear models refuse the 64-bit indices that its reader returns.
     matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix)
