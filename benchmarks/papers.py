@@ -73,7 +73,7 @@ def repeat_review(client: Client, options: argparse.Namespace, cached: Callable[
             outcomes, error = cached(published_review)(client, *design)
             ours = {
                 default_method(learn): review.default_outcome(
-                    client, review_trial(*design), COSTS, learn
+                    client, review_trial(*design), COSTS, learn=learn
                 )
                 for learn in LEARNING[options.default]
             }
@@ -159,7 +159,7 @@ def repeat_coding(client: Client, options: argparse.Namespace, cached: Callable[
         for name in progress(names, "Replaying", "sets"):
             trial = coding_trial(name, split)
             curves = {
-                default_method(learn): coding.default_curve(client, trial, job, learn)
+                default_method(learn): coding.default_curve(client, trial, job, learn=learn)
                 for learn in LEARNING[options.default]
             } | cached(published_coder)(client, name, split).curves(trial.truth, job)
             by_set.append(coding_comparison(curves, average))

@@ -32,6 +32,20 @@ class Classifier:
 
 
 @dataclass(frozen=True)
+class Brief:
+    """What the review is for, and what has gone before."""
+
+    request: str
+    privilege: bool
+    prove_recall: float | None
+    attorneys: tuple[Path, ...]
+    privilege_term: tuple[str, ...]
+    spread_privilege: bool
+    released: tuple[Path, ...]
+    previous: Path | None
+
+
+@dataclass(frozen=True)
 class Policy:
     # A cost file, or a preset's name.
     costs: Path | str
@@ -52,7 +66,11 @@ class ReviewFiles:
     queue_size: int | None
     overlay: Path | None
     privilege_log: Path | None
+    findings: Path | None
     report: Path | None
+    proof: Path | None
+    matter_name: str
+    currency: str
 
 
 @dataclass(frozen=True)

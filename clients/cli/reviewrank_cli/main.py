@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import re
 import signal
 import sys
 from functools import partial
@@ -16,6 +17,7 @@ COMMANDS = {
     "demo": ("demo", "Run both jobs on a small synthetic sample."),
     "peek": ("peek", "Show how a file is read."),
     "review": ("review", "Plan a review for responsiveness and privilege."),
+    "explain": ("explain", "Say why a document stands as it does in a plan."),
     "code": ("code", "Code open-ended answers, and rank them for inspection."),
     "sample": ("sample", "Validate a plan or a coding with a random sample."),
     "rerun": ("rerun", "Make a result again from its manifest, and check it."),
@@ -28,21 +30,27 @@ COMMANDS = {
 
 # The service names the field at fault. Where an option fills that field, users know it better.
 OPTIONS = {
+    "brief.prove_recall": "--prove-recall",
+    "brief.request": "--request",
+    "brief.screen.attorneys": "--attorneys",
+    "brief.screen.terms": "--privilege-term",
+    "collection.model": "--model",
     "collection.scores.card.labels": "--model",
-    "inspection.beta": "--beta",
-    "inspection.frame": "--frame",
-    "inspection.inspected": "--reviewed",
-    "inspection.target": "--target",
-    "review.budget": "the budget",
-    "review.costs": "--costs",
-    "review.privilege_reviewer": "--privilege-reviewer",
-    "review.responsiveness_reviewer": "--responsiveness-reviewer",
-    "review.rules.minimum_recall": "--minimum-recall",
+    "job.beta": "--beta",
+    "job.frame": "--frame",
+    "job.inspected": "--reviewed",
+    "job.target": "--target",
+    "job.budget": "the budget",
+    "job.costs": "--costs",
+    "job.privilege_reviewer": "--privilege-reviewer",
+    "job.responsiveness_reviewer": "--responsiveness-reviewer",
+    "job.rules.minimum_recall": "--minimum-recall",
 }
 
 
 def _in_options(message: str) -> str:
     field, _, cause = message.partition(": ")
+    field = re.sub(r"^(review|inspection)\.", "job.", field)
     options = (option for start, option in OPTIONS.items() if field.startswith(start))
     return next((f"{option}: {cause}" for option in options), message)
 

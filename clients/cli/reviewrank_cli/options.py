@@ -20,14 +20,19 @@ OUTPUT = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, min_open=True)
 
 
+def taken(kind: type[Any], values: dict[str, Any]) -> Any:
+    """The dataclass `kind`, made of the values that it names. They leave `values`."""
+    return kind(**{f.name: values.pop(f.name) for f in fields(kind) if f.name in values})
+
+
 def gathered(name: str, kind: type[Any], *options: Decorator) -> Decorator:
     """Adds options, and passes their values as one dataclass in the parameter `name`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def gather(**values: Any) -> None:
-            own = {f.name: values.pop(f.name) for f in fields(kind) if f.name in values}
-            command(**values, **{name: kind(**own)})
+            own = taken(kind, values)
+            command(**values, **{name: own})
 
         decorated: Command = gather
         for option in reversed(options):
@@ -86,7 +91,7 @@ classifier_options = gathered(
         "--learn/--no-learn",
         default=True,
         show_default=True,
-        help="Train on what has been reviewed, as well as on the examples.",
+        help="Learn from what has been reviewed, as well as from the examples or the model.",
     ),
     training_option,
     click.option(

@@ -3,8 +3,9 @@
 `posteriors` and `truth` are documents by (responsive, privileged). Reviewers make no mistakes.
 """
 
+import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -47,6 +48,10 @@ class Outcome:
     def of_plan(cls, plan: ReviewPlan, truth: Flags, costs: Costs) -> Self:
         reviews = plan.counts.responsiveness_done, plan.counts.privilege_done
         return cls.of(plan.provisional, reviews, truth, costs)
+
+    def __add__(self, other: Self) -> Self:
+        """Of two parts of one collection."""
+        return type(self)(*map(operator.add, astuple(self), astuple(other)))
 
     @property
     def cost(self) -> float:

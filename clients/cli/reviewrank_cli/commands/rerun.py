@@ -17,7 +17,9 @@ COMMANDS = {"review": review.command, "code": code.command}
 @click.argument("manifest", type=INPUT_FILE)
 @click.option("--out", type=OUTPUT, help="Keep the result here. [default: only check it]")
 @click.option(
-    "--retrain", is_flag=True, help="Train again, and do not use the model that was kept."
+    "--retrain",
+    is_flag=True,
+    help="For a manifest of release 0.1: train again, as later ones always do.",
 )
 @click.argument("more", metavar="[MORE OPTIONS]", nargs=-1, type=click.UNPROCESSED)
 def command(manifest: Path, out: Path | None, retrain: bool, more: tuple[str, ...]) -> None:
@@ -33,17 +35,12 @@ def command(manifest: Path, out: Path | None, retrain: bool, more: tuple[str, ..
     from reviewrank_cli.files.errors import FileProblem
     from reviewrank_cli.manifest.comparing import compare
     from reviewrank_cli.manifest.record import file_sha256, read_record, record_path
-    from reviewrank_cli.manifest.replaying import arguments_of, refuse_changed
+    from reviewrank_cli.manifest.replaying import arguments_of
 
     then, folder = read_record(manifest), manifest.parent
     if then.command not in COMMANDS:
         raise FileProblem(manifest, "it is not a manifest of `review` or `code`")
-    refuse_changed(folder, then.inputs)
-    arguments = arguments_of(then, COMMANDS[then.command], folder)
-    if then.trained_model and not retrain:
-        refuse_changed(folder, {then.trained_model: then.outputs[then.trained_model]})
-        arguments += ["--trained-model", str(folder / then.trained_model)]
-
+    arguments = arguments_of(then, COMMANDS[then.command], folder, retrain=retrain)
     name, sha256 = next(iter(then.outputs.items()))
     with TemporaryDirectory() as scratch, redirect_stdout(io.StringIO()):
         out = out or Path(scratch, "result.csv")

@@ -4,10 +4,18 @@ from pathlib import Path
 
 import click
 
-from reviewrank_cli.arguments import Classifier, Policy, ReviewFiles
+from reviewrank_cli.arguments import Brief, Classifier, Policy, ReviewFiles
 from reviewrank_cli.connection import Server, connection_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import INPUT, OUTPUT, SHARE, classifier_options, file_or_name, gathered
+from reviewrank_cli.options import (
+    INPUT,
+    INPUT_FILE,
+    OUTPUT,
+    SHARE,
+    classifier_options,
+    file_or_name,
+    gathered,
+)
 from reviewrank_cli.reading_options import matter_reading_options
 
 deliverable_options = gathered(
@@ -22,7 +30,65 @@ deliverable_options = gathered(
     ),
     click.option("--overlay", type=OUTPUT, help="Decisions to load into a review platform (.dat)."),
     click.option("--privilege-log", type=OUTPUT, help="The rows for a privilege log."),
+    click.option(
+        "--findings",
+        type=OUTPUT,
+        help="What to look into: clawback, conflicts, overturns, like documents coded differently.",
+    ),
     click.option("--report", type=OUTPUT, help="One HTML page for counsel."),
+    click.option("--proof", type=OUTPUT, help="The proof of recall alone, as a page to hand over."),
+    click.option("--matter-name", default="", metavar="TEXT", help="The title of both pages."),
+    click.option("--currency", default="", metavar="SIGN", help="Of the costs, such as $ or EUR."),
+)
+brief_options = gathered(
+    "brief",
+    Brief,
+    click.option(
+        "--request",
+        default="",
+        metavar="TEXT",
+        help="What is asked for, or search terms. It leads the review until answers say more.",
+    ),
+    click.option(
+        "--privilege/--no-privilege",
+        default=True,
+        show_default=True,
+        help="Without it there is one question, and nothing is logged.",
+    ),
+    click.option(
+        "--prove-recall",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        help="End only once a random sample shows this recall at 95% confidence.",
+    ),
+    click.option(
+        "--attorneys",
+        type=INPUT_FILE,
+        multiple=True,
+        help="A name, an address or an @domain on each line. A hit is never produced unread.",
+    ),
+    click.option(
+        "--privilege-term",
+        multiple=True,
+        metavar="TEXT",
+        help="Likewise a word or phrase, which may end in *. May be repeated.",
+    ),
+    click.option(
+        "--spread-privilege/--no-spread-privilege",
+        default=True,
+        show_default=True,
+        help="Produce nothing unread that quotes or nearly repeats a privileged document.",
+    ),
+    click.option(
+        "--released",
+        type=INPUT_FILE,
+        multiple=True,
+        help="A plan that has gone out: what it produced or logged stays so. May be repeated.",
+    ),
+    click.option(
+        "--previous",
+        type=INPUT_FILE,
+        help="A plan to say what has changed since. [default: the last --released]",
+    ),
 )
 policy_options = gathered(
     "policy",
@@ -71,34 +137,36 @@ policy_options = gathered(
 
 
 @click.command("review")
-@click.argument("collection", type=INPUT)
+@click.argument("collection", type=INPUT, nargs=-1, required=True)
+@brief_options
 @classifier_options
 @deliverable_options
 @policy_options
 @matter_reading_options
 @connection_options
 def command(
-    collection: Path,
+    collection: tuple[Path, ...],
+    brief: Brief,
     classifier: Classifier,
     deliverables: ReviewFiles,
     policy: Policy,
     reading: Reading,
     server: Server,
 ) -> None:
-    """Plan the review of COLLECTION: a load file, a table or a folder of text.
+    """Plan the review of COLLECTION: a load file, a table or a folder, or one for each volume.
 
     Each document is to be produced, logged (responsive but privileged: what lawyers call
-    withheld), withheld (not responsive), or is pending a review. Run it again with --reviewed
-    until nothing is pending.
+    withheld), withheld (not responsive), or is pending a review. Start from a request, from
+    examples or from nothing, and run it again with --reviewed until nothing is pending.
 
     Examples and reviewed files have the columns `responsive` and `privileged`: yes, no, or empty
-    if not known. With neither --examples nor --model, COLLECTION needs the columns
-    `p_responsive` and `p_privileged`.
+    if not known. With neither --examples nor --model, columns `p_responsive` and `p_privileged`
+    in COLLECTION are taken as your own posteriors.
 
     \b
-      reviewrank review matter.dat --examples sample.csv --costs cs1 \\
-          --out plan.csv --queue round-1.xlsx
+      reviewrank review matter.dat --request "battery overheating" --costs cs1 \\
+          --attorneys counsel.txt --out plan.csv --queue round-1.xlsx
     """
     from reviewrank_cli.jobs.review import run_review
 
-    run_review(collection, classifier, deliverables, policy, reading, server)
+    run_review(collection, classifier, deliverables, brief, policy, reading, server)

@@ -3,24 +3,28 @@
 import os
 import tempfile
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from reviewrank_cli.demo.matter import Document
+from reviewrank_cli.demo.matter import ATTORNEYS, Document
 from reviewrank_cli.demo.survey import FRAME, Answer
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.writing.cells import Cells, Columns
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table
 
+_MAILS_IN_VOLUME = 400, 200
 _NAME = "reviewrank-demo"
 _NOTICE = """\
 Everything here is synthetic: `reviewrank demo` made up the documents, answers and labels.
 
-examples.csv is a labelled random sample to train on. truth.csv has the right answer for every row
-of collection.csv or answers.csv, so that you can play the reviewer.
+examples.csv holds labelled rows, for a start from examples. truth.csv has the right answer for
+every row of collection.csv or answers.csv, so that you can play the reviewer. matter/mail has some
+of the collection's emails again, as files in two volumes.
 """
 
 
@@ -40,16 +44,39 @@ def matter_tables(
     examples: Sequence[Document], collection: Sequence[Document]
 ) -> dict[str, Columns]:
     def labelled(documents: Sequence[Document]) -> Columns:
-        return _texts(documents) | {
+        return _mail(documents) | {
             "responsive": [_yes_or_no(document.responsive) for document in documents],
             "privileged": [_yes_or_no(document.privileged) for document in documents],
         }
 
     families = [f"SYNTH-F{document.family:04}" for document in collection]
     return {
-        "matter/collection.csv": _texts(collection) | {"family": families},
+        "matter/collection.csv": _mail(collection) | {"family": families},
         "matter/examples.csv": labelled(examples),
         "matter/truth.csv": labelled(collection),
+    }
+
+
+def _mail(documents: Sequence[Document]) -> dict[str, Cells]:
+    return _texts(documents) | {
+        "from": [document.sender for document in documents],
+        "to": [document.recipient for document in documents],
+        "subject": [document.subject for document in documents],
+    }
+
+
+def matter_texts(collection: Sequence[Document]) -> dict[str, str]:
+    """The attorney list, and the first and the last emails as two volumes."""
+    emails = [document for document in collection if document.sender]
+    volumes = emails[: _MAILS_IN_VOLUME[0]], emails[-_MAILS_IN_VOLUME[1] :]
+    start = datetime(2024, 1, 8, 9, tzinfo=UTC)
+    return {"matter/attorneys.txt": "".join(f"{entry}\n" for entry in ATTORNEYS)} | {
+        f"matter/mail/volume-{number}/{mail.id}.eml": (
+            f"From: {mail.sender}\nTo: {mail.recipient}\nSubject: {mail.subject}\n"
+            f"Date: {format_datetime(start + timedelta(hours=mail.family))}\n\n{mail.text}\n"
+        )
+        for number, volume in enumerate(volumes, 1)
+        for mail in volume
     }
 
 
@@ -71,13 +98,15 @@ def survey_tables(examples: Sequence[Answer], answers: Sequence[Answer]) -> dict
     }
 
 
-def write_folder(folder: Path, tables: dict[str, Columns], report: str) -> None:
+def write_folder(folder: Path, tables: dict[str, Columns], texts: dict[str, str]) -> None:
+    for name in (*tables, *texts):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
     with Outputs() as outputs:
         for name, table in tables.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             write_table(outputs, folder / name, table)
-        outputs.stage(folder / "report.html").write_text(report, "utf-8")
-        outputs.stage(folder / "README.txt").write_text(_NOTICE, "utf-8")
+    # The folder is new, so these replace nothing.
+    for name, text in (texts | {"README.txt": _NOTICE}).items():
+        (folder / name).write_text(text, "utf-8")
 
 
 def _texts(rows: Sequence[Document | Answer]) -> dict[str, Cells]:

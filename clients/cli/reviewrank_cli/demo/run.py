@@ -11,31 +11,28 @@ import numpy as np
 from reviewrank import (
     Client,
     CodeFrame,
-    Costs,
     InspectionJob,
     Net,
-    PlannedReview,
     RankedInspection,
     ReviewJob,
-    Rules,
-    SampleDesign,
-    SampleReview,
-    Scores,
 )
-from reviewrank.values.arrays import YES, Integers
+from reviewrank.values.documents import Strings
+from reviewrank.values.review_round import PrivilegeScreen, ReviewBrief, ReviewRoundRequest
+from reviewrank.values.rounds import Fields, RoundCollection, RoundOptions
+from reviewrank.workflows.review import Review
 from reviewrank_cli.connection import Server
 from reviewrank_cli.demo import files, terminal
-from reviewrank_cli.demo.matter import Document, synthetic_matter
+from reviewrank_cli.demo.matter import ATTORNEYS, REQUEST, Document, synthetic_matter
 from reviewrank_cli.demo.survey import FRAME, Answer, synthetic_survey
 from reviewrank_cli.progress import note
 from reviewrank_cli.report.coding import coding_part
 from reviewrank_cli.report.page import Part, page
-from reviewrank_cli.report.review import review_part
-from reviewrank_cli.report.sample import sample_part
-from reviewrank_service.replay.review import carry_out
+from reviewrank_cli.report.review import proof_parts, review_part
 
 SEED = 0
 REVIEW_EXAMPLES, DOCUMENTS = 500, 2000
+# How far each job has got when it is shown.
+FIRST_REVIEWS, FIRST_CODED = 150, 150
 CODING_EXAMPLES, ANSWERS = 200, 1000
 
 
@@ -49,55 +46,46 @@ def run_demo(out: Path | None, server: Server) -> None:
     note("Starting. The first run after installing also compiles, which takes a while.")
     with server.connect() as client:
         click.secho("All the data below is synthetic: a program made it up.", bold=True)
-        parts = [*_review(client, *matter), _code(client, *survey)]
+        parts = [*_review(client, matter[1]), _code(client, *survey)]
     report = page("Demo: a matter and a survey", parts, synthetic=True)
-    files.write_folder(folder, files.matter_tables(*matter) | files.survey_tables(*survey), report)
+    tables = files.matter_tables(*matter) | files.survey_tables(*survey)
+    files.write_folder(folder, tables, files.matter_texts(matter[1]) | {"report.html": report})
     click.echo(
         f"\nThe report is {click.format_filename(folder / 'report.html')}\n"
         "The synthetic sample is beside it. Try:\n"
         f"  cd {shlex.quote(click.format_filename(folder))}\n"
-        "  reviewrank review matter/collection.csv --examples matter/examples.csv --costs cs1 "
-        "--out plan.csv\n"
+        "  reviewrank review matter/collection.csv --request battery --costs cs1 --out plan.csv\n"
         "  reviewrank code survey/answers.csv --examples survey/examples.csv --out coded.csv\n"
         "  reviewrank simulate matter/truth.csv"
     )
 
 
-def _review(
-    client: Client, examples: Sequence[Document], collection: Sequence[Document]
-) -> tuple[Part, Part]:
-    seed, texts = ([document.text for document in rows] for rows in (examples, collection))
-    job = ReviewJob(
-        costs=Costs.preset("cs1"),
-        families=np.array([document.family for document in collection]),
-        rules=Rules(forced_review=np.array(["smoke" in text for text in texts])),
-        budget_curve=True,
+def _review(client: Client, collection: Sequence[Document]) -> list[Part]:
+    """The plan a few rounds in, and the proof at the end. The generator is the reviewer."""
+    texts, *fields = (
+        [getattr(document, name) for document in collection]
+        for name in ("text", "sender", "recipient", "subject")
     )
-    model = client.train(seed, _labels(examples), task="review")
-    analysis = client.analyze(texts, model, review=job)
-    assert analysis.plan is not None
-    planned = PlannedReview(analysis.plan, analysis.priors, analysis.manifest)
-    terminal.show_review(collection, analysis.scores, planned)
+    review = Review(
+        client,
+        ReviewRoundRequest(
+            RoundCollection(texts, fields=Fields(*map(Strings.of, fields))),
+            brief=ReviewBrief(REQUEST, prove_recall=0.8, screen=PrivilegeScreen(ATTORNEYS)),
+            job=ReviewJob(families=np.array([one.family for one in collection]), budget_curve=True),
+            options=RoundOptions(seed=SEED, return_scores=True),
+        ),
+    )
+    shown = None
+    while (batch := review.next_batch()) is not None:
+        review.record(batch, [getattr(collection[row], batch.question) for row in batch.rows])
+        under_way = len(review.judgments.rows) >= FIRST_REVIEWS
+        if shown is None and under_way and review.result().plan.totals.evidence != "none":
+            shown = review.request, review.result()
+            review.request = replace(review.request, job=replace(shown[0].job, budget_curve=False))
+    request, result = shown or (review.request, review.result())
+    terminal.show_review(collection, result, review.result())
     ids = [document.id for document in collection]
-    return (
-        review_part(planned, job, model.card, ids),
-        _validate(client, analysis.scores, job, _labels(collection)),
-    )
-
-
-def _labels(documents: Sequence[Document]) -> Integers:
-    return np.array([(row.responsive, row.privileged) for row in documents], np.int8)
-
-
-def _validate(client: Client, scores: Scores, job: ReviewJob, truth: Integers) -> Part:
-    """Carries the plan out with the generator as reviewer, then samples what was decided."""
-    job = replace(job, budget_curve=False)
-    plan = carry_out(lambda job: client.plan_review(scores, job).plan, job, truth == YES)
-    design = SampleDesign(plan.decisions, sizes=(100, 50, 600), seed=SEED)
-    rows = client.draw_sample(design).rows
-    evidence = client.evaluate_sample(SampleReview(plan.decisions, rows, *truth[rows].T))
-    preface = "The plan above was carried out, with the generator's labels as the reviewer."
-    return sample_part(evidence, SEED, preface=preface)
+    return [review_part(request, result, ids, {}, "$"), *proof_parts(review.result())]
 
 
 def _code(client: Client, examples: Sequence[Answer], answers: Sequence[Answer]) -> Part:

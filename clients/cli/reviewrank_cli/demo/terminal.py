@@ -1,24 +1,28 @@
 """The four results, as the demo prints them."""
 
 from collections.abc import Sequence
-from textwrap import shorten
+from textwrap import fill, shorten
 
 import click
 import numpy as np
 
-from reviewrank import Analysis, InspectionJob, PlannedReview, Scores
+from reviewrank import Analysis, InspectionJob
 from reviewrank.values.arrays import Floats
 from reviewrank.values.review import DECISIONS, LOG, PRODUCE, REVIEWS, WITHHOLD
+from reviewrank.values.review_round import ReviewRound
 from reviewrank_cli.demo.matter import Document
 from reviewrank_cli.demo.survey import FRAME, Answer
-from reviewrank_cli.wording import MEANINGS, amount, percent, text_table
+from reviewrank_cli.report.review_wording import standing
+from reviewrank_cli.wording import amount, count, percent, text_table
 
 _SHOWN = 5
 
 
-def show_review(collection: Sequence[Document], scores: Scores, result: PlannedReview) -> None:
-    plan, priors, totals = result.plan, result.priors, result.plan.totals
+def show_review(collection: Sequence[Document], result: ReviewRound, last: ReviewRound) -> None:
+    plan, priors, scores = result.plan, result.priors, result.scores
+    assert scores is not None
     _job(f"A synthetic matter: which of {len(collection):,} emails concern a faulty battery?")
+    click.echo(f"It starts from a request and no labels. After {_reviews(result)}:")
     # The head of the queue, and a document of each class that needs no review.
     settled = [np.flatnonzero(plan.decisions == kind)[:1] for kind in (PRODUCE, LOG, WITHHOLD)]
     rows = np.concatenate([plan.queue[:3], *settled]).tolist()
@@ -34,16 +38,16 @@ def show_review(collection: Sequence[Document], scores: Scores, result: PlannedR
     )
     _result(
         "2. Priors: their share of the whole collection",
-        ("", "examples", "EMQ", "estimate", "95% interval"),
+        ("", "EMQ", "estimate", "95% interval"),
         [
             (
                 name,
-                *(percent(shares[n]) for shares in (priors.training, priors.emq, priors.estimate)),
+                *(percent(shares[n]) for shares in (priors.emq, priors.estimate)),
                 f"{percent(priors.lower[n])} to {percent(priors.upper[n])}",
             )
             for n, name in enumerate(("responsive", privileged))
         ],
-        "<>>>>",
+        "<>>>",
     )
     _result(
         "3. Review flags: where a person should save more than the review costs",
@@ -59,14 +63,14 @@ def show_review(collection: Sequence[Document], scores: Scores, result: PlannedR
         ],
         "<<<>",
     )
-    click.echo()
-    for decision, meaning in MEANINGS.items():
-        click.echo(f"  {getattr(plan.counts, decision):>5,} {decision:9} {meaning}")
-    click.echo(
-        f"  Expected cost {amount(totals.expected_cost)}, against "
-        f"{amount(totals.fully_manual_cost)} to review everything "
-        f"and {amount(totals.fully_automatic_cost)} to review nothing."
-    )
+    click.secho(f"\nAt the end, after {_reviews(last)}:", bold=True)
+    for line in standing(last, privilege=True, currency="$"):
+        click.echo(fill(line, 100))
+
+
+def _reviews(result: ReviewRound) -> str:
+    counts = result.plan.counts
+    return count(counts.responsiveness_done + counts.privilege_done, "review")
 
 
 def show_coding(answers: Sequence[Answer], analysis: Analysis, job: InspectionJob) -> None:

@@ -1,54 +1,43 @@
 """The few lines that `review` prints: where things stand, and what to do next."""
 
-import numpy as np
+from collections.abc import Mapping, Sequence
 
-from reviewrank import ReviewPlan
-from reviewrank.values.review import OVER_BUDGET
+from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
 from reviewrank_cli.arguments import ReviewFiles
-from reviewrank_cli.wording import MEANINGS, count
+from reviewrank_cli.files.errors import listed
+from reviewrank_cli.report.findings import HEADINGS, Finding
+from reviewrank_cli.report.review_wording import changes, next_step, standing
+from reviewrank_cli.wording import count
+
+_LISTED = 5
 
 
-def review_summary(plan: ReviewPlan, wrote: ReviewFiles, handed_out: int) -> str:
-    counts, totals = plan.counts, plan.totals
-    # A model that has learnt from reviews makes having none look better than it would have been.
-    unreviewed = "" if totals.spent else f", and nothing {totals.fully_automatic_cost:,.2f}"
+def review_summary(
+    request: ReviewRoundRequest,
+    result: ReviewRound,
+    findings: Mapping[str, Sequence[Finding]],
+    wrote: ReviewFiles,
+    handed_out: int,
+) -> str:
+    plan = result.plan
     lines = [f"Wrote {wrote.out}: {count(len(plan.decisions), 'document')}."]
-    lines += (f"  {name:9}{getattr(counts, name):>10,}  {what}" for name, what in MEANINGS.items())
-    lines += [
-        "",
-        f"The model expects a cost of {totals.expected_cost:,.2f} in reviews and mistakes "
-        f"({totals.spent:,.2f} is spent), and a recall of {totals.expected_recall:.1%}.",
-        f"Reviewing everything would cost {totals.fully_manual_cost:,.2f}{unreviewed}.",
-    ]
-    for rule in plan.rule_costs:
-        unmet = "" if rule.met else " It CANNOT BE MET within the budget and reviewers' accuracy."
-        lines.append(
-            f"The rule '{rule.rule.replace('_', ' ')}' adds {rule.extra_cost:,.2f} "
-            f"and {rule.extra_reviews:,.0f} reviews.{unmet}"
+    lines += standing(result, request.brief.privilege, wrote.currency)
+    if changed := changes(result):
+        lines += ["", "Since the last plan (`changed_from` and `changed_by` have each document):"]
+        lines += (f"  {n:>9,}  {was} to {now}: {why}" for (was, now, why), n in changed[:_LISTED])
+    if any(findings.values()):
+        lines += ["", f"To look into ({wrote.findings or '--findings FILE'} has the details):"]
+        lines += (
+            f"  {HEADINGS[kind]}: {listed([one.id for one in found], _LISTED)}"
+            for kind, found in findings.items()
+            if found
         )
-    lines.append("")
+    what, why = next_step(result)
     if len(plan.queue):
-        lines.append(
-            f"Due: {count(counts.responsiveness_due, 'review')} for responsiveness "
-            f"and {counts.privilege_due:,} for privilege."
-        )
-        if wrote.queue is None:
-            step = "review the rows that have a `review`, by rank (--queue writes them as a list)"
-        elif handed_out < len(plan.queue):
-            step = f"fill in {wrote.queue} (the first {handed_out:,} of them)"
-        else:
-            step = f"fill in {wrote.queue}"
-        lines.append(f"Next: {step}, and run this again with all answers so far as --reviewed.")
-    elif counts.pending:
-        lines.append("Next: raise the budget. What is pending needs a review that it cannot pay.")
-    elif unpaid := int(np.count_nonzero(plan.reasons == OVER_BUDGET)):
-        lines.append(
-            f"The budget is used up, with {count(unpaid, 'document')} still worth a review. "
-            "It covers every answer so far, those of examples in the collection too.\n"
-            "Next: raise the budget, or validate the result with `reviewrank sample draw`."
-        )
-    elif not counts.produce + counts.log:
-        lines.append("Nothing looks responsive. Next: if something should, label more examples.")
-    else:
-        lines.append("The review is over. Next: validate it, with `reviewrank sample draw`.")
-    return "\n".join(lines)
+        step = "answer the rows that have a `review`, by rank (--queue writes them as a list)"
+        if wrote.queue:
+            some = f" (the first {handed_out:,})" if handed_out < len(plan.queue) else ""
+            step = f"fill in {wrote.queue}{some}"
+        again = f"Next: {step}, and run this again with all answers so far as --reviewed."
+        why = again if len(plan.batch) else f"{why}\n{again}"
+    return "\n".join([*lines, "", what, why])

@@ -1,19 +1,19 @@
 """The tables that a review writes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from reviewrank import PlannedReview, ReviewJob, ReviewPlan, Scores
 from reviewrank.values.arrays import Integers
-from reviewrank.values.review import DECISIONS, REASONS, REVIEWS
-from reviewrank_cli.files import names
-from reviewrank_cli.files.tables.collection import Collection
+from reviewrank.values.findings import CAUSES
+from reviewrank.values.review import DECISIONS, LOG, REASONS, REVIEWS
+from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
+from reviewrank.values.rounds import RANKED, SELECTIONS
+from reviewrank_cli.files.inputs.matter import Matter
 from reviewrank_cli.files.writing.cells import Cells, Columns, ranks, words
+from reviewrank_cli.report.findings import ANSWERS, Finding, standing_answers
+from reviewrank_cli.wording import PLAIN
 
-# By NO, YES and UNKNOWN, which is -1.
-ANSWERS = ("no", "yes", "")
-EXCERPT_CHARACTERS = 1000
 # Sending a file out and back takes people longer than a few more reviews do.
 SMALLEST_ROUND = 100
 OVERLAY_FIELDS = {
@@ -25,87 +25,115 @@ OVERLAY_FIELDS = {
     "rank": "RR Rank",
     "p_responsive": "RR P Responsive",
     "p_privileged": "RR P Privileged",
+    "clawback": "RR Clawback",
 }
 
 
-def plan_table(
-    collection: Collection, scores: Scores, job: ReviewJob, result: PlannedReview
-) -> Columns:
-    plan, adjusted = result.plan, result.priors.adjusted_posteriors
-    posteriors = scores.posteriors if adjusted is None else adjusted
-    assert job.responsive is not None and job.privileged is not None
-    table: dict[str, Cells] = {
-        "id": collection.ids,
-        "decision": words(DECISIONS, plan.decisions),
-        "review": words(REVIEWS, plan.next_reviews),
-        "rank": ranks(plan.queue, len(collection)),
-        "reason": words(REASONS, plan.reasons),
-        "provisional": words(DECISIONS, plan.provisional),
-        "own_decision": words(DECISIONS, plan.own_decisions),
-        "responsive": words(ANSWERS, job.responsive),
-        "privileged": words(ANSWERS, job.privileged),
-        "p_responsive": posteriors[:, 0],
-        "p_privileged": posteriors[:, 1],
-        **{f"risk_{name}": risks for name, risks in zip(DECISIONS, plan.risks.T, strict=False)},
-        "expected_saving": plan.expected_savings,
-    }
-    if job.families is not None:
-        table["family"] = _first_members(collection.ids, job.families)
-    return table
+class ReviewTables:
+    def __init__(self, matter: Matter, request: ReviewRoundRequest, result: ReviewRound) -> None:
+        self._matter, self._request, self._result = matter, request, result
+        self._ids = matter.collection.ids
+        self.plan = self._plan()
 
+    def _plan(self) -> Columns:
+        result, plan, ids = self._result, self._result.plan, self._ids
+        assert result.scores is not None
+        adjusted = result.priors.adjusted_posteriors
+        posteriors = result.scores.posteriors if adjusted is None else adjusted
+        answers = standing_answers(self._request.judgments, len(ids))
+        asks_privilege = self._request.brief.privilege
+        table: dict[str, Cells] = {
+            "id": ids,
+            "decision": words(DECISIONS, plan.decisions),
+            "review": words(REVIEWS, plan.next_reviews),
+            "rank": ranks(plan.queue, len(ids)),
+            "reason": words(REASONS, plan.reasons),
+            "provisional": words(DECISIONS, plan.provisional),
+            "own_decision": words(DECISIONS, plan.own_decisions),
+            "responsive": words(ANSWERS, answers[:, 0]),
+            "privileged": words(ANSWERS, answers[:, 1]),
+            "p_responsive": posteriors[:, 0],
+            "p_privileged": posteriors[:, 1] if asks_privilege else np.zeros(len(ids)),
+            **{f"risk_{name}": risks for name, risks in zip(DECISIONS, plan.risks.T, strict=False)},
+            "expected_saving": plan.expected_savings,
+        }
+        if (families := self._request.job.families) is not None:
+            first = {-1: ""}
+            table["family"] = list(map(first.setdefault, families.tolist(), ids))
+        every_id = [*ids, *self._matter.example_ids]
+        table["copy_of"] = self._spread(plan.copies.rows, words(every_id, plan.copies.sources))
+        if changes := result.findings.changes:
+            before = words((*DECISIONS, ""), changes.before)
+            table["changed_from"] = self._spread(changes.rows, before)
+            table["changed_by"] = self._spread(changes.rows, words(CAUSES, changes.causes))
+        if clawback := result.findings.clawback:
+            table["clawback"] = self._spread(clawback.rows, words(REASONS, clawback.reasons))
+        return table
 
-def _first_members(ids: Sequence[str], families: Integers) -> list[str]:
-    first = {-1: ""}
-    return [
-        first.setdefault(family, key) for family, key in zip(families.tolist(), ids, strict=True)
-    ]
+    def _spread(self, rows: Integers, cells: Sequence[str]) -> list[str]:
+        """A cell for every document, empty but for `rows`."""
+        positions = np.full(len(self._ids), -1)
+        positions[rows] = np.arange(len(rows))
+        return words([*cells, ""], positions)
 
+    def handed_out(self, size: int | None) -> Integers:
+        """While the model learns, one round; what would come later may by then not be needed."""
+        request, plan = self._request, self._result.plan
+        if size is None and request.options.learn and request.collection.scores is None:
+            size = max(len(plan.batch), SMALLEST_ROUND)
+        if size is None:
+            return plan.queue
+        return np.concatenate([plan.batch, plan.queue[~np.isin(plan.queue, plan.batch)]])[:size]
 
-def handed_out(job: ReviewJob, plan: ReviewPlan, size: int | None) -> Integers:
-    """While the model learns, one round; what would come later may by then not be needed."""
-    if size is None and job.learning:
-        size = max(len(plan.batch), SMALLEST_ROUND)
-    return plan.queue[:size]
+    def queue(self, rows: Integers) -> Columns:
+        result, plan, empty = self._result, self._result.plan, [""] * len(rows)
+        selections = np.full(len(self._ids), RANKED)
+        selections[plan.batch] = result.batch_selections
+        table: dict[str, Cells] = {
+            "id": words(self._ids, rows),
+            "review": words(REVIEWS, plan.next_reviews[rows]),
+            "responsive": empty,
+            **({"privileged": empty} if self._request.brief.privilege else {}),
+            "reviewer": empty,
+        }
+        if (passages := result.findings.passages) and passages.texts is not None:
+            by_row = dict(zip(passages.rows.tolist(), passages.texts, strict=True))
+            table["excerpt"] = [by_row.get(row, "") for row in rows.tolist()]
+        if (threads := result.findings.threads) is not None:
+            table["thread"] = words([*self._ids, ""], threads[rows])
+        return table | {
+            "reason": words(REASONS, plan.reasons[rows]),
+            "expected_saving": plan.expected_savings[rows],
+            "selection": words(SELECTIONS, selections[rows]),
+            **self._matter.records.queue_columns(rows),
+        }
 
+    def overlay(self) -> Columns:
+        """Keyed as the load file is, with names that will not clash with a platform's own."""
+        key = self._matter.collection.id_name
+        table: dict[str, Cells] = {"Control Number" if key.isdecimal() else key: self._ids}
+        for column, field in OVERLAY_FIELDS.items():
+            if column in self.plan:
+                table[field] = self.plan[column]
+            # To a lawyer, "withhold" is a claim of privilege.
+            if "Decision" in field:
+                table[field] = [PLAIN[c] if c == "withhold" else c for c in self.plan[column]]
+        return table
 
-def queue_table(collection: Collection, plan: ReviewPlan, rows: Integers) -> Columns:
-    table: dict[str, Cells] = {
-        "id": [collection.ids[row] for row in rows.tolist()],
-        "review": words(REVIEWS, plan.next_reviews[rows]),
-        "responsive": [""] * len(rows),
-        "privileged": [""] * len(rows),
-        "reason": words(REASONS, plan.reasons[rows]),
-        "expected_saving": plan.expected_savings[rows],
-    }
-    if collection.text_column is not None:
-        in_order = sorted(rows.tolist())
-        texts = (text[:EXCERPT_CHARACTERS] for text in collection.contents(in_order))
-        excerpts = dict(zip(in_order, texts, strict=True))
-        table["excerpt"] = [excerpts[row] for row in rows.tolist()]
-    return table
+    def privilege_log(self) -> Columns:
+        """Metadata and reviewers' wording, and never a document's text."""
+        plan, logged = self.plan, np.flatnonzero(self._result.plan.decisions == LOG)
+        return {
+            **{name: [plan[name][n] for n in logged] for name in ("id", "family") if name in plan},
+            **self._matter.collection.log_details(logged.tolist()),
+            "found_privileged_by": [
+                "reviewer" if plan["privileged"][n] == "yes" else plan["reason"][n] for n in logged
+            ],
+            **self._matter.records.privilege_claims(logged),
+        }
 
-
-def overlay_table(collection: Collection, plan: Columns) -> Columns:
-    """Keyed as the load file is, with names that will not clash with a platform's own fields."""
-    key = "id" if collection.id_column is None else collection.table.names[collection.id_column]
-    fields = {field: plan[column] for column, field in OVERLAY_FIELDS.items()}
-    return {"Control Number" if key.isdecimal() else key: collection.ids, **fields}
-
-
-def privilege_log_table(collection: Collection, plan: Columns) -> Columns:
-    """Metadata and never text. The basis and the description are for counsel to write."""
-    logged = np.flatnonzero([decision == "log" for decision in plan["decision"]]).tolist()
-    table = collection.table
-    details = [n for n, name in enumerate(table.names) if names.plain(name) in names.LOG_DETAILS]
-    numbers = {collection.row_numbers[row] for row in logged}
-    rows = [cells for number, cells in table.rows() if number in numbers] if details else []
-    return {
-        **{name: [plan[name][row] for row in logged] for name in ("id", "family") if name in plan},
-        **{table.names[n]: [cells[n] for cells in rows] for n in details},
-        "found_privileged_by": [
-            "reviewer" if plan["privileged"][row] == "yes" else plan["reason"][row]
-            for row in logged
-        ],
-        "basis": [""] * len(logged),
-        "description": [""] * len(logged),
-    }
+    @staticmethod
+    def findings(findings: Mapping[str, Sequence[Finding]]) -> Columns:
+        rows = [(kind, *finding) for kind, found in findings.items() for finding in found]
+        header = "finding", *Finding._fields
+        return {name: [row[n] for row in rows] for n, name in enumerate(header)}

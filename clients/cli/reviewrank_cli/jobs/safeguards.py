@@ -22,7 +22,7 @@ def checked_outputs(
 ) -> Outputs:
     """Refuses, before the work is done, any place where a result or its record cannot go."""
     outputs = Outputs(input_paths())
-    kept_model = model_path(out) if classifier.examples else None
+    kept_model = None if classifier.trained_model else model_path(out)
     outputs.check(out, *tables, *lists_to_fill_in, report, record_path(out), kept_model)
     for path in (out, *tables, *lists_to_fill_in):
         check_table_path(path)
@@ -38,9 +38,10 @@ def warn_of_dropped_answers(out: Path, reviewed: Sequence[Path]) -> None:
     except (OSError, FileProblem):
         return
     hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
+    listed_then = earlier.options.get("reviewed")
     if dropped := [
         name
-        for name in earlier.options.get("reviewed", ())
+        for name in map(str, listed_then if isinstance(listed_then, list) else ())
         if earlier.inputs.get(name) not in hashes and (out.parent / name).resolve() not in places
     ]:
         note(

@@ -14,9 +14,10 @@ from reviewrank.values.arrays import NO, UNKNOWN, Integers
 from reviewrank.values.review import DECISIONS, PENDING, PRODUCE
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
-from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.coded import read_inspections
 from reviewrank_cli.files.inputs.codes import CodeColumns, CodeList, written_codes
+from reviewrank_cli.files.inputs.plans import decisions_in
 from reviewrank_cli.files.inputs.review_files import read_reviews
 from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
@@ -51,11 +52,7 @@ class Result:
             statuses = [""] * len(cells) if status is None else self.rows.cells(status)
             self.strata: Integers = -np.array([cell == "blank" for cell in statuses], np.int8)
         else:
-            classes = DECISIONS[:PENDING]
-            for cell in set(cells).difference(classes):
-                cause = f"{quoted(cell)} is not one of {listed(classes)}"
-                raise self.rows.problem(cause, cells.index(cell), outcome)
-            self.strata = np.array([classes.index(cell) for cell in cells], np.int8)
+            self.strata = decisions_in(self.rows, outcome, DECISIONS[:PENDING])
             if pending := self.rows.cells(decision).count("pending"):
                 note(f"{path}: {pending:,} pending documents count as their provisional class")
         content = "\0".join([*self.rows.ids, *cells]).encode(errors="replace")

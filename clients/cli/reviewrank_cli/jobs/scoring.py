@@ -1,21 +1,27 @@
 """From a collection's file to its scores, with only labelled rows held in memory."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import numpy as np
 
 from reviewrank import Client, ModelCard, Scores, TrainedModel, inputs
 from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank.values.coding_round import CodingRoundRequest
 from reviewrank.values.documents import Documents
-from reviewrank.values.models import Task
+from reviewrank.values.models import ModelSource, Task
+from reviewrank.values.review_round import ReviewRoundRequest
+from reviewrank.values.rounds import Judgments, RoundCollection, RoundOptions
 from reviewrank_cli.arguments import Classifier
 from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
+
+Request = TypeVar("Request", ReviewRoundRequest, CodingRoundRequest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +81,50 @@ def train(
         method=classifier.training,
         **training,
     )
+
+
+def round_options(classifier: Classifier, **more: Any) -> RoundOptions:
+    return RoundOptions(
+        classifier.learn, classifier.training, classifier.seed, return_model=True, **more
+    )
+
+
+def starting_model(client: Client, classifier: Classifier) -> TrainedModel | None:
+    given = classifier.trained_model or classifier.model
+    return None if given is None else given_model(client, given)
+
+
+def started_from(
+    client: Client,
+    classifier: Classifier,
+    model: TrainedModel | None,
+    request: Request,
+    parts: Sequence[Collection],
+) -> Request:
+    """The request with its `starting_model`, if any. `parts` are the collection's files."""
+    if model is None:
+        return request
+    card, chunks = model.card, request.collection.documents
+    for part in parts:
+        _check_numbering(part, card)
+
+    def documents() -> Iterator[Documents]:
+        for chunk in chunks():
+            if (chunk.kind == "text") != (card.input == "text"):
+                _check_form(parts[0], chunk, card.input, "the model takes")
+            yield with_width(chunk, card.width)
+
+    source = ModelSource(content=model.content) if model.content else ModelSource(card.name)
+    if classifier.trained_model is None:
+        collection = replace(request.collection, documents=documents, model=source)
+        return replace(request, collection=collection)
+    # As release 0.1 decided: from these posteriors, with no part for outside examples.
+    scores, said = client.score(documents(), source), request.judgments
+    inside = said.rows < len(scores.posteriors)
+    said = Judgments(said.rows[inside], said.values[inside], said.labels)
+    if (times := request.judgments.times) is not None:
+        said = replace(said, times=times[inside])
+    return replace(request, collection=RoundCollection(scores=scores), judgments=said)
 
 
 def given_model(client: Client, model: Path | str) -> TrainedModel:

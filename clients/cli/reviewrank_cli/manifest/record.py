@@ -8,7 +8,8 @@ from typing import Any
 
 from reviewrank_cli.files.errors import FileProblem
 
-FORMAT_VERSION = 1
+# Format 1 has the same fields. `replaying` says what differs.
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ def file_sha256(path: Path) -> str:
 def read_record(path: Path) -> Record:
     try:
         written = json.loads(path.read_bytes())
-        if written["format"] != FORMAT_VERSION:
-            raise FileProblem(path, f"this release reads manifests of format {FORMAT_VERSION}")
+        if written["format"] not in (1, FORMAT_VERSION):
+            raise FileProblem(path, f"this release reads manifests up to format {FORMAT_VERSION}")
         record = Record(**written)
         if not _is_well_formed(record):
             raise TypeError

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from importlib.metadata import version
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from reviewrank_cli.wording import amount, count, percent
+from reviewrank_cli.wording import amount, at_least, count, percent
 
 # A page lists this many items, however large the collection.
 LISTED = 10
@@ -20,7 +21,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(amount=amount, count=count, percent=percent)
+_TEMPLATES.filters.update(amount=amount, at_least=at_least, count=count, percent=percent)
 
 
 @dataclass(frozen=True)
@@ -37,5 +38,9 @@ def part(template: str, heading: str, basis: str, **figures: Any) -> Part:
 
 def page(title: str, parts: Sequence[Part], *, synthetic: bool = False) -> str:
     return _TEMPLATES.get_template("page.html").render(
-        title=title, parts=parts, synthetic=synthetic, version=version("reviewrank")
+        title=title,
+        parts=parts,
+        synthetic=synthetic,
+        version=version("reviewrank"),
+        today=date.today(),
     )

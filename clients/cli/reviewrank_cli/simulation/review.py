@@ -1,7 +1,10 @@
 """What each method of review costs on one trial."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from reviewrank import Client, Costs, PriorOptions, Priors, Scores
-from reviewrank.values.arrays import Flags
+from reviewrank.values.arrays import YES, Flags
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.simulation.trial import Method, Trial
 from reviewrank_service.replay import review as evaluation
@@ -11,11 +14,10 @@ MINECORE = Method("MINECORE", "paper")
 MINECORE_EMQ = Method("MINECORE with EMQ", "paper")
 
 
-def default_outcome(client: Client, trial: Trial, costs: Costs, learn: bool) -> Outcome:
-    responsive, privileged = trial.known.T
-    review = client.start_review(
-        trial.examples, responsive, privileged, trial.collection, costs=costs, learn=learn
-    )
+def default_outcome(client: Client, trial: Trial, costs: Costs, **brief: Any) -> Outcome:
+    """`brief` holds further keywords of `start_review`."""
+    examples = () if trial.examples is None else (trial.examples, *trial.known.T)
+    review = client.start_review(*examples, documents=trial.collection, costs=costs, **brief)
     # Copies of the examples come with their answers, and are not paid for again.
     asked = [0, 0]
     while (batch := review.next_batch()) is not None:
@@ -47,3 +49,17 @@ def published_outcomes(
         MINECORE: minecore,
         MINECORE_EMQ: minecore if moved is None else evaluation.minecore(moved, truth, costs),
     } | {Method(name, "baseline"): outcome for name, outcome in baselines.items()}
+
+
+def with_best_sample(
+    client: Client, trials: Iterable[Trial], costs: Costs
+) -> dict[Method, tuple[int, Outcome]]:
+    """Each published method pays for its examples, and has the trial that suits it in hindsight."""
+    best: dict[Method, tuple[int, Outcome]] = {}
+    for trial in trials:
+        sample = evaluation.fully_manual(trial.known == YES, costs)
+        rest = published_outcomes(*published_scores(client, trial), trial.truth, costs)
+        for method, outcome in rest.items():
+            if method not in best or (sample + outcome).cost < best[method][1].cost:
+                best[method] = len(trial.known), sample + outcome
+    return best

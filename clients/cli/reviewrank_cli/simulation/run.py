@@ -81,7 +81,7 @@ def run_simulation(path: Path, setup: Setup, reading: Reading, server: Server) -
 
 def _review(client: Client, trial: Trial, costs: Costs, design: str) -> tuple[Comparison, Part]:
     outcomes = {
-        default_method(learn): default_outcome(client, trial, costs, learn)
+        default_method(learn): default_outcome(client, trial, costs, learn=learn)
         for learn in progress((True, False), "Replaying", "runs")
     }
     outcomes |= published_outcomes(*published_scores(client, trial), trial.truth, costs)

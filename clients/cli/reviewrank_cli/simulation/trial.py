@@ -15,7 +15,7 @@ class Method:
     kind: Kind
 
 
-def default_method(learn: bool) -> Method:
+def default_method(learn: bool = True) -> Method:
     return Method("reviewrank" if learn else "reviewrank, no learning", "ours")
 
 
@@ -23,6 +23,7 @@ def default_method(learn: bool) -> Method:
 class Trial:
     """Documents are in any form that the client takes, and labels are rows by labels."""
 
+    # None on day one.
     examples: Any
     known: Integers
     collection: Any
@@ -31,7 +32,7 @@ class Trial:
     @classmethod
     def of(cls, documents: Any, labels: Integers, examples: Integers, collection: Integers) -> Self:
         return cls(
-            inputs.take(documents, examples),
+            inputs.take(documents, examples) if len(examples) else None,
             labels[examples],
             inputs.take(documents, collection),
             labels[collection] == YES,
