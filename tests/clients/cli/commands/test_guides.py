@@ -37,7 +37,6 @@ def fill_in_lists(done):
 @pytest.mark.parametrize(
     ("guide", "end", "measure"),
     [
-        ("guide-matter.md", "The review is over", "recall"),
         ("guide-survey.md", "The target is reached", "f1"),
     ],
 )

@@ -1,4 +1,3 @@
-import json
 import shutil
 import tracemalloc
 from pathlib import Path
@@ -31,7 +30,7 @@ def own(*rows, columns=()):
 
 
 def trained_model():
-    return json.loads(Path("plan.csv.manifest.json").read_text())["service"]["model_sha256"]
+    return Path("plan.csv.model").read_bytes()
 
 
 def test_a_review_in_rounds_ends_and_keeps_one_row_for_every_id(run, matter):
@@ -74,8 +73,9 @@ def test_a_model_file_and_a_server_give_the_same_plan(run, matter, address):
 
 
 def test_the_published_counts_from_a_file_of_posteriors(run, reference):
-    case = reference / "acceptance/minecore_case.csv"
-    run(f"review {case} --costs cs1 --method minecore --out plan.csv")
+    case = load(reference / "acceptance/minecore_case.csv")
+    save("own.csv", only(case, "id", "p_responsive", "p_privileged"))
+    run(f"{OWN} --method minecore")
     assert sum(row["review"] == "responsive" for row in load("plan.csv")) == 328
 
 
@@ -90,7 +90,7 @@ def test_families_duplicates_blanks_and_forced_reviews_come_from_the_file(run):
         ("spam", 0, 0, "e", "", "", ""),
         columns=("text", "Parent ID", "MD5 Hash", "Force review"),
     )
-    save("done.csv", [{"id": "annex", "responsive": "", "privileged": "yes"}])
+    save("done.csv", [{"id": "annex", "privileged": "yes"}, {"id": "mail", "privileged": "no"}])
     run(f"{OWN} --reviewed done.csv --privilege-log log.csv --overlay overlay.dat")
     plan = by_id("plan.csv")
     assert (plan["mail"]["decision"], plan["annex"]["decision"]) == ("produce", "log")
@@ -103,7 +103,7 @@ def test_families_duplicates_blanks_and_forced_reviews_come_from_the_file(run):
         {"id": "annex", "found_privileged_by": "reviewer"}
     ]
     assert [row["RR Decision"] for row in load("overlay.dat")] == [
-        r["decision"] for r in plan.values()
+        r["decision"].replace("withhold", "not responsive") for r in plan.values()
     ]
 
 
@@ -173,7 +173,7 @@ def test_a_review_that_ends_early_says_why(run):
         (f"{REVIEW} --costs cs9", "cs1, cs2, cs3"),
         (f"{REVIEW} --model examples.csv", "not both"),
         (f"{REVIEW} --reviewed examples.csv", "not in the collection"),
-        ("review matter.csv --costs cs1 --out plan.csv", "give --examples or --model"),
+        (f"{REVIEW} --proof proof.html", "--proof needs --prove-recall"),
         ("review matter.csv --model examples.csv --costs cs1 --out plan.csv", "not a reviewrank"),
         ("review matter.csv --model gone.model --costs cs1 --out plan.csv", "No such file"),
     ],

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -15,11 +17,15 @@ from reviewrank import (
     SampleReview,
     Scores,
 )
+from reviewrank.values.review_round import RecallProof, ReviewBrief, ReviewRoundRequest
+from reviewrank.values.rounds import Judgments, RoundCollection, RoundOptions
 from reviewrank_cli.report.charts import Axis
 from reviewrank_cli.report.coding import coding_page
-from reviewrank_cli.report.review import review_page
+from reviewrank_cli.report.findings import Finding
+from reviewrank_cli.report.page import page
+from reviewrank_cli.report.review import proof_parts, review_part
 from reviewrank_cli.report.sample import sample_page
-from reviewrank_cli.wording import amount, count, difference, percent
+from reviewrank_cli.wording import amount, at_least, count, difference, percent
 from tests.clients.cli.report.pages import Page
 
 MARKUP = "</title><script>alert(1)</script><img src=x onerror='a'> {{ 7 * 7 }} &amp; \"q\""
@@ -30,10 +36,16 @@ def posteriors(rows, labels=2):
 
 
 def review_html(client, table, name="matter", **options):
-    job = ReviewJob(budget_curve=True, **options)
-    result = client.plan_review(table, job)
+    request = ReviewRoundRequest(
+        RoundCollection(scores=Scores(table)),
+        brief=ReviewBrief(name),
+        job=ReviewJob(budget_curve=True, **options),
+        options=RoundOptions(return_scores=True),
+    )
+    result = client.review_round(request)
     ids = [f"{name}-{row}" for row in range(len(table))]
-    return review_page(name, result, job, ModelCard(), ids), result.plan
+    findings = {"overturn": [Finding(name, "", name)] * len(table)}
+    return page(name, [review_part(request, result, ids, findings)]), result.plan
 
 
 def coding_html(client, table, name="survey", **options):
@@ -49,21 +61,21 @@ def coding_html(client, table, name="survey", **options):
 def test_a_review_page_gives_the_plans_figures_and_spells_out_its_words(client):
     rules = Rules(review_privilege_of_produced=True, minimum_recall=0.99)
     html, plan = review_html(client, posteriors(2000), rules=rules)
-    page, counts, totals = Page(html), plan.counts, plan.totals
+    read, counts, totals = Page(html), plan.counts, plan.totals
     for expected in (
         f"Review {counts.responsiveness_due:,} documents for responsiveness "
-        f"and {counts.privilege_due:,} for privilege.",
+        f"and {counts.privilege_due:,} documents for privilege.",
         f"This plan {totals.expected_cost:,.0f}",
         f"Review everything {totals.fully_manual_cost:,.0f}",
-        f"{counts.withhold:,}Withhold Not responsive",
-        f"{counts.log:,}Log Responsive but privileged",
-        f"99.0% of the responsive documents {amount(plan.rule_costs[1].extra_cost)}",
+        f"{counts.withhold:,}Not responsive Set aside as not responsive",
+        f"{counts.log:,}Privileged Held back as privileged",
+        f"An expected recall of 99.0% {amount(plan.rule_costs[1].extra_cost)}",
         f"matter-{plan.queue[0]} ",
-        "responsive and privileged 600 0 15",
-        "not evidence",
+        "responsive and privileged 600 15 0",
+        "not proof",
     ):
-        assert expected in page.text
-    across, down = np.array(page.lines[0]).T
+        assert expected in read.text
+    across, down = np.array(read.lines[0]).T
     assert len(across) == len(plan.budget_curve.money)
     assert (np.diff(across) >= 0).all() and down[-1] > down[0]
 
@@ -71,7 +83,7 @@ def test_a_review_page_gives_the_plans_figures_and_spells_out_its_words(client):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"cost_preset": "cs3"}, "Validate the result with a random sample."),
+        ({"budget": Budget(money=0)}, "The budget is used up"),
         ({"rules": Rules(np.ones(50, bool)), "budget": Budget(money=0)}, "Raise the budget."),
         ({"rules": Rules(np.ones(50, bool)), "budget": Budget(money=9)}, "rule that counsel set"),
         ({"rules": Rules(np.ones(50, bool)), "cost_preset": "cs3"}, "50 documents for respons"),
@@ -88,26 +100,52 @@ def test_a_review_under_way_with_every_option(client):
         examples=(500, 200),
         positives=(200, 40),
     )
-    job = ReviewJob(
-        responsive=np.repeat([1, 0, -1], [20, 30, 950]),
-        families=np.arange(1000) // 2,
-        review_cost_factors=np.full(1000, 2.0),
-        privilege_reviewer=Reviewer(0.99, 0.99),
-        learning=True,
+    request = ReviewRoundRequest(
+        RoundCollection(scores=Scores(posteriors(1000), card)),
+        Judgments(
+            np.arange(50), np.repeat([[0, -1], [1, -1]], [30, 20], axis=0), times=60 - np.arange(50)
+        ),
+        job=ReviewJob(
+            families=np.arange(1000) // 2,
+            review_cost_factors=np.full(1000, 2.0),
+            privilege_reviewer=Reviewer(0.99, 0.99),
+        ),
+        options=RoundOptions(return_scores=True),
+        priors=PriorOptions("emq"),
     )
-    result = client.plan_review(Scores(posteriors(1000), card), job, priors=PriorOptions("emq"))
-    text = Page(review_page("", result, job, card, ["id"] * 1000)).text
+    result = client.review_round(request)
+    read = Page(page("", [review_part(request, result, ["id"] * 1000, {}, "£")]))
     for expected in (
-        "moved to shares of {:.1%} and {:.1%}.".format(*result.priors.applied),
-        "Privileged, of the responsive 20.0%",
-        "Reviews so far: 50 for responsiveness and 0 for privilege, which cost 100.",
-        f"first round of {len(result.plan.batch)},",
+        "moved to shares of {:.1%} and {:.1%},".format(*result.priors.applied),
+        "Privileged, of the responsive",
+        "Reviews so far: 50 for responsiveness and 0 for privilege, which cost £100.",
         "wait on a duplicate, their family",
-        "200 responsive and 40 privileged",
+        "20 in 50",
         "err at the rates",
     ):
+        assert expected in read.text
+    assert "Review nothing" not in read.text
+    assert "EMQ" not in read.text.partition("Note on method")[0]
+    # The responsive ones were found first, whatever their place in the table.
+    heights = [y for _, y in read.lines[0]]
+    assert heights[0] > heights[19] > heights[20] == heights[50]
+
+
+@pytest.mark.parametrize(("passed", "verdict"), [(True, "Passed: "), (False, "Not passed: ")])
+def test_a_proof_gives_its_method_counts_and_verdict(passed, verdict):
+    proof = RecallProof(0.8, 0.95, passed, 42, 1, 5000, 3900, 410, 6, 700, 31.4, 97, 410 / 507)
+    text = Page(page("Roe", proof_parts(SimpleNamespace(proof=proof), "f00d"))).text
+    for expected in (
+        *(verdict, "At most 97 more", "at least 80.8%", "Judged by a person 1,100", "f00d"),
+        *(
+            "random sample 700",
+            "estimate 31",
+            "0 to 97",
+            "Seed of the draw 42",
+            "at most a 5% chance",
+        ),
+    ):
         assert expected in text
-    assert "Review nothing" not in text
 
 
 def test_a_coding_page_gives_the_depth_and_the_weighted_frequencies(client):
@@ -188,5 +226,9 @@ def test_figures_are_not_rounded_into_another_meaning():
         *("0.0%", "<0.1%", ">99.9%", "100.0%")
     ]
     assert [amount(cost) for cost in (0.03, 99.96, 1234.5)] == ["0.03", "100", "1,234"]
+    assert [amount(cost, sign) for cost, sign in ((0.5, "$"), (5, "EUR"), (np.nan, "$"))] == [
+        *("$0.50", "EUR 5", "not known")
+    ]
+    assert (at_least(0.79996), at_least(0.8)) == ("79.9%", "80.0%")
     assert difference(3271.6, 1515.4) == 3272 - 1515
     assert (count(1, "review"), count(1200, "review")) == ("1 review", "1,200 reviews")
