@@ -18,7 +18,7 @@ OWN = "review own.csv --costs cs1 --out plan.csv"
 ADVICE = (
     "Our counsel advises that the recall notice must go to the regulator within ten days, "
     "and that our exposure under the warranty in three countries is a serious one. "
-    "She asks that nobody discuss the separator fault with the supplier until she has spoken to them."
+    "She asks that nobody discuss the separator fault with the supplier until she says so."
 )
 
 
