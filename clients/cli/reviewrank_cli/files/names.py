@@ -20,16 +20,16 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
 
 
-def _names(*tiers: str) -> tuple[frozenset[str], ...]:
+def tiers(*levels: str) -> tuple[frozenset[str], ...]:
     """Earlier tiers win. Two columns of one tier are ambiguous. "a|b + |c" is a, b, ac and bc."""
 
     def spellings(name: str) -> Iterator[str]:
         return map("".join, product(*(map(plain, part.split("|")) for part in name.split("+"))))
 
-    return tuple(frozenset().union(*map(spellings, tier.split(","))) for tier in tiers)
+    return tuple(frozenset().union(*map(spellings, tier.split(","))) for tier in levels)
 
 
-ID = _names(
+ID = tiers(
     "id",
     "control number, control no, control num, control id, ctrl + no|num|number, response id",
     "doc id, document id, doc no, document number, respondent id, resp id",
@@ -38,21 +38,21 @@ ID = _names(
     "bates beg, bates no, beginning bates, prod|production + beg|begin + bates",
     "respondent, resp, record, record id, case id, serial, uuid, item id, answer id, identifier",
 )
-TEXT_PATH = _names(
+TEXT_PATH = tiers(
     "text path, text link, text file, text file path, extracted text path, ocr path, text location"
     ", extracted text + link|file|file path|location, full text path"
 )
 TEXT = (
-    *_names("text", "extracted text, full text, ocr text, doc text, document text"),
+    *tiers("text", "extracted text, full text, ocr text, doc text, document text"),
     *TEXT_PATH,
-    *_names("verbatim, answer, response, comment, comments, open end, body, content, message"),
+    *tiers("verbatim, answer, response, comment, comments, open end, body, content, message"),
 )
-FEATURES = _names("features, vector, embedding")
-P_RESPONSIVE = _names("p responsive")
-P_PRIVILEGED = _names("p privileged")
-RESPONSIVE = _names("responsive", "responsiveness, is responsive, relevant, relevance")
-PRIVILEGED = _names("privileged", "privilege, is privileged, priv")
-CODES = _names("codes", "code, labels, label, topics, topic, themes, categories, category, tags")
+FEATURES = tiers("features, vector, embedding")
+P_RESPONSIVE = tiers("p responsive")
+P_PRIVILEGED = tiers("p privileged")
+RESPONSIVE = tiers("responsive", "responsiveness, is responsive, relevant, relevance")
+PRIVILEGED = tiers("privileged", "privilege, is privileged, priv")
+CODES = tiers("codes", "code, labels, label, topics, topic, themes, categories, category, tags")
 MENTION = re.compile(r"(codes?|mention|label|topic|theme|category)\d+")
 _FIRST, _LAST = "beg|begin|beginning|start|first", "end|ending|last"
 _ATTACH, _OWN, _PRODUCED = (
@@ -61,7 +61,7 @@ _ATTACH, _OWN, _PRODUCED = (
     "bates|prod|production|prod bates",
 )
 _KEY = "id|identifier|number|no|num|key|doc id|document id|control number|guid"
-FAMILY = _names(
+FAMILY = tiers(
     "family, family id",
     "group identifier, family group, family identifier, group id",
     f"{_OWN} + {_FIRST} + {_ATTACH} + |no|number|id, {_OWN} + {_ATTACH} + {_FIRST}",
@@ -71,45 +71,46 @@ FAMILY = _names(
     f"|bates + {_ATTACH} + range, attachment group, doc|document|email + family",
     f"{_OWN} + {_LAST} + {_ATTACH}, {_OWN} + {_ATTACH} + {_LAST}",
 )
-PARENT = _names(
+PARENT = tiers(
     "parent, parent id, parent doc id, parent document id, parent control number",
     f"parent + {_KEY}|doc|document|control no|beg doc|bates|beg bates, attach parent id",
 )
-CHILDREN = _names(
+CHILDREN = tiers(
     "attach|attachment|child + |doc|document + id|ids, children, attachment control numbers"
 )
-DUPLICATES = _names(
+DUPLICATES = tiers(
     "duplicate group, duplicate id, duplicates, dupe id, dup id",
     "duplicate|dupe|dup + group|set + |id",
 )
-FILE_HASH = _names(
+FILE_HASH = tiers(
     "md5, md5 hash, hash, hash value",
     "sha1, sha1 hash",
     "sha256, sha256 hash",
     "file|processing duplicate|dedupe + hash, hash|file + md5, md5 + sum|hash value|digest",
 )
-FORCED = _names("force review, forced review")
-COST_FACTOR = _names("review cost factor, cost factor")
-WEIGHT = _names("weight, weights, wgt, wt, respondent weight")
-CHECKED = _names("checked")
-SUGGESTED = _names("suggested")
-STATUS = _names("status")
-RANK = _names("rank")
+FORCED = tiers("force review, forced review")
+COST_FACTOR = tiers("review cost factor, cost factor")
+WEIGHT = tiers("weight, weights, wgt, wt, respondent weight")
+CHECKED = tiers("checked")
+SUGGESTED = tiers("suggested")
+STATUS = tiers("status")
+QUESTION = tiers("question, questions")
+RANK = tiers("rank")
 
 
 _OF = "|email|mail|message|doc|document|metadata"
 _AS = "|address|addresses|name|names|email|smtp|smtp address|display|field"
-(SENDERS,) = _names(f"{_OF} + from|sender|senders|author|authors|sent by + {_AS}")
-(RECIPIENTS,) = _names(
+(SENDERS,) = tiers(f"{_OF} + from|sender|senders|author|authors|sent by + {_AS}")
+(RECIPIENTS,) = tiers(
     f"{_OF} + to|cc|bcc|recipient|recipients|sent to|addressee|addressees|copyee|copyees|"
     f"copied|copied to|all recipients|to cc|to cc bcc|participants + {_AS}"
 )
-(SUBJECTS,) = _names(f"{_OF}|unified + subject|subject line|title")
-(FILE_TYPES,) = _names(
+(SUBJECTS,) = tiers(f"{_OF}|unified + subject|subject line|title")
+(FILE_TYPES,) = tiers(
     "|file|doc|document + extension|ext, file|doc|document|mime|content|record + type"
 )
-(FILE_NAMES,) = _names("|original|native + file name, doc|document + name")
-(_DATES,) = _names(
+(FILE_NAMES,) = tiers("|original|native + file name, doc|document + name")
+(_DATES,) = tiers(
     f"{_OF}|file|sort|master|family|primary + |sent|received|created|creation|modified|"
     "last modified + date|date time, "
     f"{_OF} + date|date time|time + sent|received|rcvd|created|modified|last modified|last mod, "
@@ -122,24 +123,24 @@ LOG_DETAILS = _DATES.union(
     SUBJECTS,
     FILE_TYPES,
     FILE_NAMES,
-    *_names("|all|primary + custodian|custodians, end + doc|bates, bates end, page count, pages"),
+    *tiers("|all|primary + custodian|custodians, end + doc|bates, bates end, page count, pages"),
 )
 
 # Who made a judgment, when, and how the document came to be judged.
-JUDGE = _names("reviewer, coder, judge", "reviewed|coded|judged + by, reviewer|coder + name|id")
-JUDGED_AT = _names(
+JUDGE = tiers("reviewer, coder, judge", "reviewed|coded|judged + by, reviewer|coder + name|id")
+JUDGED_AT = tiers(
     "review|reviewed|coding|coded|judged|judgment|decision + date|time|date time|on|at|timestamp, "
     "date|time|date time + reviewed|coded|judged|of review",
     "last + reviewed|coded + |on|date",
 )
 # These may as well be the document's own date.
-SOME_TIME = _names("timestamp, when", "date time", "date", "time")
-ROUND = _names("round, review round")
-SELECTION = _names("selection")
-EARLIER_ANSWERS = _names("earlier answers")
+SOME_TIME = tiers("timestamp, when", "date time", "date", "time")
+ROUND = tiers("round, review round")
+SELECTION = tiers("selection")
+EARLIER_ANSWERS = tiers("earlier answers")
 
 # Never the text, and never a code.
-(_METADATA,) = _names(
+(_METADATA,) = tiers(
     "start date, end date, status, ip address, progress, duration in seconds, finished, "
     "recorded date, recipient last name, recipient first name, recipient email, "
     "external reference, external data reference, location latitude, location longitude, "
@@ -173,8 +174,6 @@ _DECIMAL_ZEROS = re.compile(r"(?<=^[01])([.,]0*)?(e\+0+)?$")
 _ANSWERS = {
     **dict.fromkeys(("1", "+1", "y", "yes", "t", "true", "x", "✓", "✔"), YES),
     **dict.fromkeys(("ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "selected"), YES),
-    **dict.fromkeys(("checked", "ticked", "mentioned", "quoted"), YES),
-    **dict.fromkeys(("unchecked", "unticked", "not checked", "not mentioned", "not quoted"), NO),
     **dict.fromkeys(("0", "n", "no", "f", "false", "not selected"), NO),
     **dict.fromkeys(("checked", "ticked", "mentioned", "quoted", "genannt"), YES),
     **dict.fromkeys(("unchecked", "unticked", "unselected", "nicht genannt"), NO),
