@@ -14,6 +14,9 @@ def _limit(default: int, what: str) -> Any:
 class Limits:
     """Each is also an option of `reviewrank serve`: `max_rows` is --max-rows."""
 
+    max_memory_bytes: int = _limit(
+        0, "bytes of memory in all; 0 is 90% of the container's limit, or of the machine's memory"
+    )
     max_message_bytes: int = _limit(64 << 20, "bytes in one message")
     max_request_bytes: int = _limit(2 << 30, "bytes that one call makes the server hold")
     max_collection_bytes: int = _limit(1 << 30, "bytes of documents that a round holds")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import ModelCard
-from reviewrank_service.errors import Unsupported
+from reviewrank_service.errors import EncoderUnavailable
 
 FIELD = "collection.model"
 
@@ -53,7 +53,7 @@ def find_encoder(encoders: Mapping[str, Encoder], name: str, field: str) -> Enco
     found = next((encoder for encoder in encoders.values() if encoder.source == name), None)
     if name and not (found := found or encoders.get(name)):
         cause = f"this server has no encoder {name[:100]!r}; the operator adds one with --encoder"
-        raise Unsupported(field, cause)
+        raise EncoderUnavailable(field, cause)
     return found
 
 
@@ -67,5 +67,5 @@ def encoder_of(card: ModelCard, encoders: Mapping[str, Encoder]) -> Encoder | No
         cause = (
             f"this server's encoder {named.name!r} is not the one that the model was trained with"
         )
-        raise Unsupported(FIELD, f"{cause}: their weights, tokenizers or settings differ")
+        raise EncoderUnavailable(FIELD, f"{cause}: their weights, tokenizers or settings differ")
     return named.format_1 if named else None

@@ -21,12 +21,13 @@ class Credentials:
         self._headers = self._read_headers()
         self._pems: list[Any] = []
         self._certificate: grpc.ServerCertificateConfiguration | None = None
+        self._context: ssl.SSLContext | None = None
         self._read_certificate()
         # Why the files as they are now cannot be used, if they cannot.
         self.fault = ""
 
     def accepts(self, header: str) -> bool:
-        given, headers = header.encode(), self._headers
+        given, headers = header.encode(errors="replace"), self._headers
         return not headers or any(hmac.compare_digest(given, known) for known in headers)
 
     def for_grpc(self) -> grpc.ServerCredentials | None:
@@ -38,6 +39,12 @@ class Credentials:
             lambda: self._certificate,  # type: ignore[arg-type,return-value]
             require_client_authentication=self._settings.tls_client_ca is not None,
         )
+
+    def for_http(self) -> ssl.SSLContext | None:
+        """Likewise. OpenSSL calls back whether or not the client names a server."""
+        if self._context:
+            self._context.sni_callback = lambda it, *_: setattr(it, "context", self._context)
+        return self._context
 
     def refresh(self) -> None:
         """A file that is broken, or half renewed, leaves the last good one in force."""
@@ -71,11 +78,11 @@ class Credentials:
             return
         paths = settings.tls_key, settings.tls_cert, settings.tls_client_ca
         while (pems := _contents(paths)) != self._pems:
-            _check_pems(*paths)
+            context = _checked_context(*paths)
             # What was checked must be what was read.
             if pems == _contents(paths):
                 key, chain, authority = self._pems = pems
-                pair = key, chain
+                pair, self._context = (key, chain), context
                 self._certificate = grpc.ssl_server_certificate_configuration([pair], authority)
                 log.info("certificate loaded")
 
@@ -84,19 +91,24 @@ def _contents(paths: Sequence[Path | None]) -> list[Any]:
     return [path and path.read_bytes() for path in paths]
 
 
-def _check_pems(key: Path, chain: Path, authority: Path | None) -> None:
-    """gRPC would only say that it cannot listen."""
-    trial = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+def _checked_context(key: Path, chain: Path, authority: Path | None) -> ssl.SSLContext:
+    """For HTTP, and as a trial for gRPC, which would only say that it cannot listen."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
-        trial.load_cert_chain(chain, key, password="")
+        context.load_cert_chain(chain, key, password="")
     except ssl.SSLError:
         raise InvalidInput("--tls-cert", "it and --tls-key are not a matching PEM pair") from None
     _check_key_type(chain)
     try:
         if authority:
-            trial.load_verify_locations(authority)
+            context.load_verify_locations(authority)
+            context.verify_mode = ssl.CERT_REQUIRED
     except ssl.SSLError:
         raise InvalidInput("--tls-client-ca", "it holds no PEM certificate") from None
+    # A resumed session would outlive the authority that admitted its client.
+    context.options |= ssl.OP_NO_TICKET
+    context.num_tickets = 0
+    return context
 
 
 def _check_key_type(chain: Path) -> None:

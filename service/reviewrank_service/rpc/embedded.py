@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +10,23 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reviewrank import Client
+from reviewrank_service.limits import Limits
 from reviewrank_service.rpc.server import local_server
 
 # A socket's whole path must fit in about 100 bytes.
 _LONGEST_FOLDER = 60
+_WEEK_SECONDS = 7 * 24 * 3600
+# These guard a shared server's memory. Here the machine's own is the limit.
+_SIZES = (
+    "request_bytes",
+    "collection_bytes",
+    "cache_bytes",
+    "rows",
+    "cells",
+    "examples",
+    "model_bytes",
+)
+_LIMITS = Limits(**{f"max_{size}": sys.maxsize for size in _SIZES})
 
 
 @contextmanager
@@ -26,7 +40,13 @@ def embedded_client(encoders: tuple[str, ...] = ()) -> Iterator[Client]:
         token_file, token = Path(at, "token"), secrets.token_hex()
         token_file.write_text(token)
         with (
-            local_server(listen=listen, token_file=token_file, encoders=encoders) as address,
-            Client(address, token=token) as client,
+            local_server(
+                listen=listen,
+                token_file=token_file,
+                encoders=encoders,
+                limits=_LIMITS,
+                strict_memory=False,
+            ) as address,
+            Client(address, token=token, timeout=_WEEK_SECONDS) as client,
         ):
             yield client

@@ -2,7 +2,8 @@
 
 import functools
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from prometheus_client import (
@@ -13,14 +14,43 @@ from prometheus_client import (
     ProcessCollector,
     disable_created_metrics,
 )
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from reviewrank.v1 import service_pb2
 from reviewrank.values.models import ModelCard
 from reviewrank.values.priors import Priors
 from reviewrank.values.review import ReviewPlan
+from reviewrank_service.cache import Cache
+from reviewrank_service.memory import MemoryBudget
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600)
 _SHARES = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1)
+
+
+class MemoryCollector:
+    """The budget and its caches, as they are when Prometheus asks."""
+
+    def __init__(self, limit: int, budget: MemoryBudget, caches: Sequence[Cache[Any]]) -> None:
+        self._limit, self._budget, self._caches = limit, budget, caches
+
+    def collect(self) -> Iterator[Metric]:
+        budget = self._budget
+        for name, meaning, value in (
+            ("memory_limit_bytes", "The most that the process may take.", self._limit),
+            ("memory_capacity_bytes", "What calls and caches may take of it.", budget.capacity),
+            ("memory_reserved_bytes", "What calls have reserved.", budget.reserved),
+            ("calls_waiting", "Calls that wait for memory.", budget.waiting),
+        ):
+            yield GaugeMetricFamily(f"reviewrank_{name}", meaning, value)
+        sizes = GaugeMetricFamily("reviewrank_cache_bytes", "What is cached.", labels=["cache"])
+        lookups = CounterMetricFamily(
+            "reviewrank_cache_lookups", "Looks into a cache.", labels=["cache", "result"]
+        )
+        for cache in self._caches:
+            sizes.add_metric([cache.name], cache.nbytes)
+            lookups.add_metric([cache.name, "hit"], cache.hits)
+            lookups.add_metric([cache.name, "miss"], cache.misses)
+        yield from (sizes, lookups)
 
 
 class Metrics:
@@ -42,6 +72,12 @@ class Metrics:
         self.call_limit = Gauge("reviewrank_calls_limit", "Most calls at once.", registry=registry)
         self.documents = Counter(
             "reviewrank_documents", "Documents handled.", ["method"], registry=registry
+        )
+        self.rounds = Counter(
+            "reviewrank_rounds",
+            "Rounds ended, by where the collection came from.",
+            ["method", "collection"],
+            registry=registry,
         )
         self.flagged = Histogram(
             "reviewrank_flagged_ratio",
@@ -93,7 +129,8 @@ class Metrics:
         digest = hashlib.sha256(repr(versions).encode()).digest()
         self.models_fingerprint.set(int.from_bytes(digest[:6]))
 
-    def observe_priors(self, priors: Priors) -> None:
+    def observe_result(self, method: str, documents: int, priors: Priors) -> None:
+        self.documents.labels(method).inc(documents)
         self.prior_shift.observe(float(np.abs(priors.emq - priors.training).max()))
 
     def observe_plan(self, plan: ReviewPlan) -> None:

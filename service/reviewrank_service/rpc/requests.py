@@ -14,15 +14,18 @@ from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import ModelSource, Scores
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
+from reviewrank_service.memory import reserve, reserved
 from reviewrank_service.models.features.documents import checked_documents
 from reviewrank_service.models.scoring import ServedModel
-from reviewrank_service.models.storage.registry import ModelRegistry
+from reviewrank_service.rpc.operations import Operations
 
 Value = TypeVar("Value")
 
 _DOCUMENTS = "collection.documents"
 # What keeping a message costs beyond its arrays.
 _MESSAGE_BYTES = 1 << 10
+# What the search for a repeat takes for each id.
+_ID_BYTES = 80
 
 
 class Request:
@@ -34,8 +37,10 @@ class Request:
         self._held = 0
 
     def add(self, message: codec.Tree) -> None:
-        self._held += _MESSAGE_BYTES + codec.column_bytes(message)
+        size = _MESSAGE_BYTES + codec.column_bytes(message)
+        self._held += size
         self._limits.check("max_request_bytes", self._held, "request")
+        reserve(size)
         codec.merge(self._tree, message)
 
     def value(self, cls: type[Value], *path: str) -> Value:
@@ -43,18 +48,20 @@ class Request:
         tree = self._tree
         for name in path:
             tree = tree.get(name, {})
-        value = codec.build(cls, tree, "".join(f"{name}." for name in path))
-        _check_finite(value, ".".join(path))
+        # A column's pieces are copied to join them.
+        with reserved(codec.column_bytes(tree)):
+            value = codec.build(cls, tree, "".join(f"{name}." for name in path))
+            _check_finite(value, ".".join(path))
         return value
 
 
 class CollectionRequest(Request):
     """A request whose documents are scored and dropped, so that only their scores are held."""
 
-    def __init__(self, registry: ModelRegistry, limits: Limits) -> None:
-        super().__init__(limits)
-        self._registry = registry
-        self._model: ServedModel | None = None
+    def __init__(self, operations: Operations) -> None:
+        super().__init__(operations.limits)
+        self._operations = operations
+        self.model: ServedModel | None = None
         self._collection: codec.Tree = self._tree.setdefault("collection", {})
         self.rows = 0
 
@@ -62,14 +69,14 @@ class CollectionRequest(Request):
         """Read the whole request, giving the scores of each message's documents."""
         for message in messages:
             documents = message.get("collection", {}).pop("documents", None)
-            if self._model and "model" in message.get("collection", {}):
+            if self.model and "model" in message.get("collection", {}):
                 self._check_same_model(message["collection"]["model"])
             self.add(message)
             if model := self._collection.get("model"):
                 self._limits.check("max_model_bytes", codec.column_bytes(model), "collection.model")
             if documents is not None:
-                yield self._score(codec.build(Documents, documents, f"{_DOCUMENTS}."))
-        if self._model:
+                yield from self._score(codec.build(Documents, documents, f"{_DOCUMENTS}."))
+        if self.model:
             self._check_ids()
 
     def scores(self, messages: Iterator[codec.Tree]) -> Scores:
@@ -84,25 +91,22 @@ class CollectionRequest(Request):
             return scores
         if not parts:
             raise InvalidInput("collection", "it has no documents and no scores")
-        return Scores(
-            np.concatenate([part.posteriors for part in parts]),
-            parts[0].card,
-            np.concatenate([part.fingerprints for part in parts]),
-        )
+        return joined_scores(parts)
 
     def add(self, message: codec.Tree) -> None:
         super().add(message)
-        if "scores" in self._collection and (self._model or "model" in self._collection):
+        if "scores" in self._collection and (self.model or "model" in self._collection):
             raise InvalidInput("collection", "set either scores, or a model with documents")
 
-    def _score(self, documents: Documents) -> Scores:
-        if self._model is None:
-            self._model = self._registry.find(self.value(ModelSource, "collection", "model"))
+    def _score(self, documents: Documents) -> Iterator[Scores]:
+        if self.model is None:
+            source = self.value(ModelSource, "collection", "model")
+            self.model = self._operations.registry.find(source)
         first_row = self._collection.get("first_row", 0) + self.rows
         documents = checked_documents(documents, self._limits, _DOCUMENTS, first_row)
         self.rows += len(documents)
-        self._limits.check_table(self.rows, len(self._model.card.labels), _DOCUMENTS)
-        return self._model.score(documents, _DOCUMENTS)
+        self._limits.check_table(self.rows, len(self.model.card.labels), _DOCUMENTS)
+        return self._operations.score(self.model, documents, _DOCUMENTS)
 
     def _check_same_model(self, later: codec.Tree) -> None:
         if "content" in later or later.keys() - self._collection["model"].keys():
@@ -111,6 +115,7 @@ class CollectionRequest(Request):
     def _check_ids(self) -> None:
         if "ids" not in self._collection:
             return
+        reserve(codec.column_bytes(self._collection["ids"]) + _ID_BYTES * self.rows)
         ids = joined("collection.ids", self._collection.pop("ids"))
         assert isinstance(ids, Strings)
         if len(ids) != self.rows:
@@ -125,6 +130,20 @@ class CollectionRequest(Request):
             if (first := first_rows.setdefault(ids[row], row)) != row:
                 cause = f"{ids[row][:100]!r} is repeated, in rows {first} and {row}"
                 raise InvalidInput("collection.ids", cause)
+
+
+def joined_scores(parts: list[Scores]) -> Scores:
+    """It empties `parts`, which are reserved, so that the whole takes their place."""
+    if len(parts) == 1:
+        return parts[0]
+    with reserved(codec.column_bytes(parts)):
+        whole = Scores(
+            np.concatenate([part.posteriors for part in parts]),
+            parts[0].card,
+            np.concatenate([part.fingerprints for part in parts]),
+        )
+        parts.clear()
+    return whole
 
 
 def _check_finite(value: Any, field: str) -> None:

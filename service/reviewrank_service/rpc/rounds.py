@@ -8,13 +8,12 @@ from reviewrank.values.documents import Documents
 from reviewrank.values.models import ModelSource, Scores
 from reviewrank.values.rounds import Fields
 from reviewrank_service.errors import CollectionNotFound, CollectionTooLarge, InvalidInput
-from reviewrank_service.limits import Limits
+from reviewrank_service.memory import reserve
 from reviewrank_service.models.features.documents import checked_documents
 from reviewrank_service.models.features.rows import in_form
-from reviewrank_service.models.storage.registry import ModelRegistry
-from reviewrank_service.rounds.cache import CollectionCache
 from reviewrank_service.rounds.collection import Collection, bytes_of, content_key
 from reviewrank_service.rounds.inputs import RoundInputs
+from reviewrank_service.rpc.operations import Operations, Origin, RoundSource
 from reviewrank_service.rpc.requests import Request
 
 _DOCUMENTS = "collection.documents"
@@ -23,15 +22,12 @@ _DOCUMENTS = "collection.documents"
 class RoundRequest(Request):
     """Once made, `value` gives the rest of the request."""
 
-    def __init__(
-        self,
-        messages: Iterator[codec.Tree],
-        registry: ModelRegistry,
-        cache: CollectionCache,
-        limits: Limits,
-    ) -> None:
+    def __init__(self, messages: Iterator[codec.Tree], operations: Operations) -> None:
+        registry, limits = operations.registry, operations.limits
         super().__init__(limits)
-        self._cache, self._key = cache, ""
+        self._cache, self._key = operations.collections, ""
+        # Preparing a collection, and learning from it, take more than its own size again.
+        self._room = operations.budget.most // 3
         self._given: codec.Tree = self._tree.setdefault("collection", {})
         chunks = self._chunks(messages)
         first = next(chunks, None)
@@ -56,13 +52,14 @@ class RoundRequest(Request):
         limits.check("max_rows", collection.size, _DOCUMENTS)
         if "model" in self._given:
             model = registry.find(self.value(ModelSource, "collection", "model"))
-        self.inputs = RoundInputs(collection, scores, model, registry.encoders, limits)
+        inputs = RoundInputs(collection, scores, model, registry.encoders, limits)
+        self.source = RoundSource(inputs, self._key, self._origin())
         del self._tree["collection"]
 
-    def keep(self) -> str:
-        """The key of the collection, if the cache has room for it."""
-        kept = self._key and self._cache.keep(self._key, self.inputs.collection)
-        return self._key if kept else ""
+    def _origin(self) -> Origin:
+        if self._key:
+            return "cached" if "key" in self._given else "sent"
+        return "scores" if "scores" in self._given else "repeated"
 
     def _chunks(self, messages: Iterator[codec.Tree]) -> Iterator[Documents]:
         rows, form = 0, None
@@ -93,9 +90,11 @@ class RoundRequest(Request):
             held.append(chunk)
             size, rows = size + bytes_of(chunk), rows + len(chunk)
             self._limits.check("max_rows", rows, _DOCUMENTS)
-            if size > self._limits.max_collection_bytes:
+            if size > min(self._room, self._limits.max_collection_bytes):
                 limit = self._limits.describe("max_collection_bytes")
+                limit = "their share of --max-memory-bytes" if size > self._room else limit
                 raise CollectionTooLarge(_DOCUMENTS, f"they are past {limit}; set repeat_after")
+            reserve(bytes_of(chunk))
         examples, fields = self._examples(first), self._fields()
         self._key = content_key(held, examples, fields)
         return self._cache.get(self._key) or Collection(held, rows, examples, fields)

@@ -7,25 +7,30 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import grpc
 
 from reviewrank.transport import STREAM_SERVICE, UNARY_SERVICE
 from reviewrank_service.compiled import compile_all
 from reviewrank_service.errors import InvalidInput
+from reviewrank_service.memory import current_account
 from reviewrank_service.models.model import Encoder
 from reviewrank_service.models.storage.registry import ModelRegistry
 from reviewrank_service.parallel import use_one_blas_thread
+from reviewrank_service.rpc.calls import Calls
 from reviewrank_service.rpc.credentials import Credentials
-from reviewrank_service.rpc.gate import Gate
-from reviewrank_service.rpc.handlers import handlers
-from reviewrank_service.rpc.memory import release_free_memory
-from reviewrank_service.rpc.metrics import Metrics
+from reviewrank_service.rpc.grpc_handlers import GrpcHandlers
+from reviewrank_service.rpc.interceptor import Interceptor
+from reviewrank_service.rpc.metrics import MemoryCollector, Metrics
+from reviewrank_service.rpc.operations import Operations
 from reviewrank_service.rpc.probes import serve_probes
-from reviewrank_service.rpc.servicer import Servicer
+from reviewrank_service.rpc.process import ProcessMemory
 from reviewrank_service.rpc.settings import Settings, split_address
 from reviewrank_service.rpc.standard import StandardServices
+
+if TYPE_CHECKING:
+    from reviewrank_service.rpc.http_server import HttpServer
 
 log = logging.getLogger(__name__)
 
@@ -40,37 +45,46 @@ class Server:
         self._settings, limits = settings, settings.limits
         self._metrics = Metrics()
         self._encoders: dict[str, Encoder] = {}
+        self._memory = memory = ProcessMemory(limits, settings.strict_memory)
         self._registry = ModelRegistry(
-            settings.models, settings.trust_joblib, self._encoders, limits
+            settings.models, settings.trust_joblib, self._encoders, limits, memory.budget
         )
         self._credentials = Credentials(settings)
-        self._gate = Gate(self._credentials, limits, self._metrics)
+        self._interceptor = Interceptor(self._credentials, limits, self._metrics, memory)
         self._stopping = threading.Event()
+        operations = Operations(self._registry, limits, memory.budget, self._metrics)
+        calls, caches = Calls(operations), (self._registry.recent, operations.collections)
+        self._metrics.registry.register(MemoryCollector(memory.limit, memory.budget, caches))
         self._metrics.ready.set_function(self.is_ready)
         self._metrics.credentials_broken.set_function(lambda: bool(self._credentials.fault))
 
         self._grpc = grpc.server(
             ThreadPoolExecutor(limits.max_calls + _SPARE_WORKERS, thread_name_prefix="call"),
-            handlers(Servicer(self._registry, limits, self._metrics), self._gate),
-            options=_grpc_options(settings),
+            GrpcHandlers(calls, self._interceptor, memory.message_bytes).services(),
+            options=_grpc_options(memory.message_bytes),
         )
         self._standard = StandardServices(self._grpc, (UNARY_SERVICE, STREAM_SERVICE))
         self.address = _with_port(settings.listen, self._bind())
-        self.metrics_address, self._http = "", None
+        self.metrics_address = self.http_address = ""
+        self._probes = self._http = None
         if settings.metrics_listen:
-            host, port = split_address(settings.metrics_listen, "--metrics-listen")
-            try:
-                self._http = serve_probes(host, port, self._metrics.registry, self.is_ready)
-            except OSError as error:
-                cause = f"cannot listen on {settings.metrics_listen}: {error.strerror}"
-                raise InvalidInput("--metrics-listen", cause) from None
-            self.metrics_address = _with_port(settings.metrics_listen, self._http.server_port)
+            with _listening(settings.metrics_listen, "--metrics-listen") as address:
+                self._probes = serve_probes(*address, self._metrics.registry, self.is_ready)
+            self.metrics_address = _with_port(settings.metrics_listen, self._probes.server_port)
+        if settings.http_listen:
+            with _listening(settings.http_listen, "--http-listen") as address:
+                self._http = self._serve_http(address, calls)
+            self.http_address = _with_port(settings.http_listen, self._http.port)
         self._grpc.start()
-        self._addresses = {"listen": self.address, "metrics": self.metrics_address}
+        self._addresses = {
+            "listen": self.address,
+            "http": self.http_address,
+            "metrics": self.metrics_address,
+        }
         log.info("listening", extra=self._addresses)
 
     def load(self, compile_kernels: bool = True) -> None:
-        """Pay every start-up cost, then open. A broken model file keeps the server closed."""
+        """Pay every start-up cost, then turn ready, unless a model file is broken."""
         if compile_kernels:
             compile_all()
         use_one_blas_thread()
@@ -79,28 +93,36 @@ class Server:
 
             encoder = load_encoder(name)
             self._encoders[encoder.name] = encoder
-        self._tend()
-        self._gate.started.set()
-        threading.Thread(target=self._keep_tending, name="tending", daemon=True).start()
+        self._memory.start()
+        self._reload()
+        self._interceptor.started.set()
+        threading.Thread(target=self._keep_reloading, name="reload", daemon=True).start()
 
     def is_ready(self) -> bool:
-        return self._gate.is_open and not self._stopping.is_set()
+        return self._interceptor.is_ready and not self._stopping.is_set()
 
     def stop(self) -> None:
         """Turn unready, go on serving while callers learn of it, then finish what is under way."""
         self._stopping.set()
-        self._gate.started.set()
+        self._interceptor.started.set()
         self._standard.announce_draining()
         log.info("draining")
-        if self._gate.is_open:
+        if self._http:
+            self._http.closing.set()
+        if self._interceptor.is_ready:
             time.sleep(self._settings.drain_seconds)
+        deadline = time.monotonic() + self._settings.grace_seconds
+        if self._http:
+            self._http.stop_listening()
         stopped = self._grpc.stop(self._settings.grace_seconds)
         self._standard.end_streams()
         while not stopped.wait(0.1):
             self._standard.end_streams()
         if self._http:
-            self._http.shutdown()
-            self._http.server_close()
+            self._http.stop(deadline)
+        if self._probes:
+            self._probes.shutdown()
+            self._probes.server_close()
         log.info("stopped")
 
     def _bind(self) -> int:
@@ -113,23 +135,41 @@ class Server:
         except RuntimeError:
             raise InvalidInput("--listen", f"cannot listen on {settings.listen}") from None
 
-    def _keep_tending(self) -> None:
+    def _serve_http(self, address: tuple[str, int], calls: Calls) -> "HttpServer":
+        from reviewrank_service.rpc.http_handlers import HttpHandlers
+        from reviewrank_service.rpc.http_server import HttpServer
+
+        settings = self._settings
+        # With TLS, the certificate binds the name. Otherwise only the mesh's operator knows it.
+        only_local = not (settings.tls_cert or settings.allow_insecure)
+        handlers = HttpHandlers(calls, self._interceptor, self._memory.message_bytes, only_local)
+        workers = settings.limits.max_calls + _SPARE_WORKERS
+        return HttpServer(address, handlers, self._credentials, workers)
+
+    def _keep_reloading(self) -> None:
         while not self._stopping.wait(self._settings.reload_seconds):
-            if not self._gate.in_flight:
-                release_free_memory()
+            self._interceptor.cancel_idle(self._settings.idle_seconds)
             try:
-                self._tend()
+                self._reload()
             except OSError as error:
                 log.error("cannot read the model folder", extra={"cause": str(error)})
 
-    def _tend(self) -> None:
-        self._gate.cancel_idle(self._settings.idle_seconds)
+    def _reload(self) -> None:
         self._credentials.refresh()
-        self._registry.refresh()
+        self._memory.settle(self._registry.nbytes)
+        # A model for which there is no room now is tried again the next time.
+        account = self._memory.budget.open(waits=False)
+        outer = current_account.set(account)
+        try:
+            self._registry.refresh()
+        finally:
+            current_account.reset(outer)
+            self._memory.settle(self._registry.nbytes)
+            self._memory.close(account)
         self._metrics.observe_models(self._registry.cards(), len(self._registry.broken))
-        # Once open it stays open: a bad new file must not take every replica out at once.
-        if self._registry.complete and not self._gate.is_open:
-            self._gate.is_open = True
+        # Once ready it stays so: a bad new file must not take every replica out at once.
+        if self._registry.complete and not self._interceptor.is_ready:
+            self._interceptor.is_ready = True
             self._standard.announce_ready()
             log.info("ready", extra=self._addresses)
 
@@ -145,9 +185,9 @@ def local_server(**settings: Any) -> Iterator[str]:
         server.stop()
 
 
-def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
+def _grpc_options(message_bytes: int) -> list[tuple[str, int]]:
     return [
-        ("grpc.max_receive_message_length", settings.limits.max_message_bytes),
+        ("grpc.max_receive_message_length", message_bytes),
         # Otherwise a second server on the same port would silently take some of the calls.
         ("grpc.so_reuseport", 0),
         ("grpc.keepalive_time_ms", 60_000),
@@ -155,6 +195,14 @@ def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
         # Clients look a name up again only when a connection ends, and so find new replicas.
         ("grpc.max_connection_age_ms", 300_000),
     ]
+
+
+@contextmanager
+def _listening(address: str, option: str) -> Iterator[tuple[str, int]]:
+    try:
+        yield split_address(address, option)
+    except OSError as error:
+        raise InvalidInput(option, f"cannot listen on {address}: {error.strerror}") from None
 
 
 def _with_port(address: str, port: int) -> str:

@@ -30,7 +30,10 @@ def _limit_options(function: Any) -> Any:
     for limit in reversed(_LIMITS):
         flag, what = "--" + limit.name.replace("_", "-"), limit.metadata["what"]
         option = _option(
-            flag, type=click.IntRange(min=1), default=limit.default, help=f"Most {what}."
+            flag,
+            type=click.IntRange(min(limit.default, 1)),
+            default=limit.default,
+            help=f"Most {what}.",
         )
         function = option(function)
     return function
@@ -38,6 +41,12 @@ def _limit_options(function: Any) -> Any:
 
 @click.command("serve")
 @_option("--listen", default=Settings.listen, metavar="HOST:PORT", help="Where gRPC listens.")
+@_option(
+    "--http-listen",
+    default="",
+    metavar="HOST:PORT",
+    help="Where the same calls are served as JSON over HTTP. Default: nowhere.",
+)
 @_option(
     "--metrics-listen",
     default="127.0.0.1:9464",
@@ -75,7 +84,7 @@ def _limit_options(function: Any) -> Any:
 @_option("--log-level", type=click.Choice(["info", "warning", "error"]), default="info")
 @_limit_options
 def command(log_level: str, **options: Any) -> None:
-    """Run the gRPC service.
+    """Run the service.
 
     Each option can also come from the environment: --max-rows from REVIEWRANK_MAX_ROWS, and so on.
     """
@@ -84,7 +93,7 @@ def command(log_level: str, **options: Any) -> None:
         signal.signal(number, lambda *_: stop.set())
 
     from reviewrank_service.rpc.logs import log_as_json
-    from reviewrank_service.rpc.memory import share_one_heap
+    from reviewrank_service.rpc.process import share_one_heap
 
     limits = Limits(**{limit.name: options.pop(limit.name) for limit in _LIMITS})
     settings = Settings(limits=limits, **options)

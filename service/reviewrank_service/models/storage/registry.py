@@ -2,15 +2,15 @@
 
 import hashlib
 import logging
-import threading
-from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from reviewrank.values.models import ModelCard, ModelSource
-from reviewrank_service.errors import InvalidInput, NotFound, Unsupported
+from reviewrank_service.cache import Cache
+from reviewrank_service.errors import InvalidInput, MemoryBusy, NotFound, VersionMismatch
 from reviewrank_service.limits import Limits
+from reviewrank_service.memory import MemoryBudget, reserve, reserved
 from reviewrank_service.models.model import Encoder
 from reviewrank_service.models.scoring import ServedModel
 from reviewrank_service.models.storage.file import FIELD, read_model
@@ -18,8 +18,6 @@ from reviewrank_service.models.storage.file import FIELD, read_model
 log = logging.getLogger(__name__)
 
 _CACHE_BYTES = 128 << 20
-# What a model takes in memory, however small its file.
-_LEAST_BYTES = 1 << 20
 
 # What changes when a file, or the JSON file beside it, is written or replaced.
 Stamp = tuple[tuple[int, ...], ...]
@@ -32,6 +30,7 @@ class ModelRegistry:
         trust_joblib: bool,
         encoders: Mapping[str, Encoder],
         limits: Limits,
+        budget: MemoryBudget,
     ) -> None:
         self.encoders = encoders
         self._folder, self._limits = folder, limits
@@ -41,11 +40,15 @@ class ModelRegistry:
         self._stamps: dict[str, Stamp] = {}
         # The files that fail to load, each with its cause.
         self.broken: dict[str, str] = {}
-        self._recent: OrderedDict[str, tuple[ServedModel, int]] = OrderedDict()
-        self._lock = threading.Lock()
+        self.recent: Cache[ServedModel] = Cache(budget, "models", _CACHE_BYTES)
 
     def cards(self) -> tuple[ModelCard, ...]:
         return tuple(model.card for _, (model, _) in sorted(self._named.items()))
+
+    @property
+    def nbytes(self) -> int:
+        """Of the folder's models."""
+        return sum(size for _, size in self._named.values())
 
     @property
     def complete(self) -> bool:
@@ -60,11 +63,11 @@ class ModelRegistry:
         named, _ = self._named.get(source.name, (None, 0))
         if named and source.sha256 in ("", named.card.sha256):
             return named
-        if recent := self._recall(source.sha256):
+        if source.sha256 and (recent := self.recent.get(source.sha256)):
             return recent
         if named:
             cause = f"this server has version {named.card.sha256[:12]} of {source.name!r}"
-            raise Unsupported(f"{FIELD}.sha256", f"{cause}, not {source.sha256[:12]}")
+            raise VersionMismatch(f"{FIELD}.sha256", f"{cause}, not {source.sha256[:12]}")
         if source.name:
             hint = "" if ".joblib" in self._suffixes else " (joblib files need --trust-joblib)"
             raise NotFound(f"{FIELD}.name", f"no model is called {source.name[:100]!r}{hint}")
@@ -94,7 +97,7 @@ class ModelRegistry:
                 self._stamps[name] = stamp
                 named[name] = self._load(path)
             except Exception as error:
-                if isinstance(error, OSError | MemoryError):
+                if isinstance(error, OSError | MemoryError | MemoryBusy):
                     # The fault may pass, although the file stays as it is.
                     self._stamps.pop(name, None)
                 if (cause := str(error) or type(error).__name__) != broken.get(name):
@@ -114,7 +117,8 @@ class ModelRegistry:
         size = path.stat().st_size
         self._limits.check("max_model_bytes", size, FIELD)
         if path.suffix == ".model":
-            model = self._read(path.read_bytes())
+            with reserved(size):
+                model = self._read(path.read_bytes())
         else:
             from reviewrank_service.models.storage.estimators import load_estimators
 
@@ -123,27 +127,19 @@ class ModelRegistry:
 
     def _read(self, content: bytes) -> ServedModel:
         self._limits.check("max_model_bytes", len(content), f"{FIELD}.content")
-        return ServedModel.tried(read_model(content), self.encoders, self._limits)
+        reserve(len(content))
+        with reserved(2 * len(content)):
+            return ServedModel.tried(read_model(content), self.encoders, self._limits)
 
     def _carried(self, source: ModelSource) -> ServedModel:
         sha256 = hashlib.sha256(source.content).hexdigest()
-        model = self._recall(sha256) or self.admit(source.content)
+        model = self.recent.get(sha256) or self.admit(source.content)
         if source.sha256 not in ("", sha256):
             raise InvalidInput(f"{FIELD}.sha256", "is not the hash of the content")
         return model
 
-    def _recall(self, sha256: str) -> ServedModel | None:
-        with self._lock:
-            if sha256 not in self._recent:
-                return None
-            self._recent.move_to_end(sha256)
-            return self._recent[sha256][0]
-
     def _remember(self, model: ServedModel, size: int) -> None:
-        with self._lock:
-            self._recent[model.card.sha256] = model, max(size, _LEAST_BYTES)
-            while len(self._recent) > 1 and sum(s for _, s in self._recent.values()) > _CACHE_BYTES:
-                self._recent.popitem(last=False)
+        self.recent.put(model.card.sha256, model, size)
 
 
 def _stamp(path: Path) -> Stamp:

@@ -65,6 +65,10 @@ class ServerProcess:
         return self._listening()["listen"]
 
     @property
+    def http_address(self):
+        return self._listening()["http"]
+
+    @property
     def metrics_address(self):
         return self._listening()["metrics"]
 

@@ -72,7 +72,7 @@ PAST = {
 
 
 def test_every_limit_is_tried():
-    elsewhere = {"max_message_bytes", "max_calls"}
+    elsewhere = {"max_memory_bytes", "max_message_bytes", "max_calls"}
     assert PAST.keys() | elsewhere == {limit.name for limit in fields(Limits)}
 
 

@@ -1,0 +1,50 @@
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from typing import ClassVar as _ClassVar
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class ErrorReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ERROR_REASON_UNSPECIFIED: _ClassVar[ErrorReason]
+    ERROR_REASON_INVALID_FIELD: _ClassVar[ErrorReason]
+    ERROR_REASON_MALFORMED_MESSAGE: _ClassVar[ErrorReason]
+    ERROR_REASON_MODEL_NOT_FOUND: _ClassVar[ErrorReason]
+    ERROR_REASON_COLLECTION_NOT_FOUND: _ClassVar[ErrorReason]
+    ERROR_REASON_MODEL_VERSION_MISMATCH: _ClassVar[ErrorReason]
+    ERROR_REASON_MODEL_UNSUPPORTED: _ClassVar[ErrorReason]
+    ERROR_REASON_ENCODER_UNAVAILABLE: _ClassVar[ErrorReason]
+    ERROR_REASON_LIMIT_EXCEEDED: _ClassVar[ErrorReason]
+    ERROR_REASON_COLLECTION_TOO_LARGE: _ClassVar[ErrorReason]
+    ERROR_REASON_MEMORY_EXCEEDED: _ClassVar[ErrorReason]
+    ERROR_REASON_MEMORY_BUSY: _ClassVar[ErrorReason]
+    ERROR_REASON_TOO_MANY_CALLS: _ClassVar[ErrorReason]
+    ERROR_REASON_NOT_READY: _ClassVar[ErrorReason]
+    ERROR_REASON_TOKEN_REFUSED: _ClassVar[ErrorReason]
+    ERROR_REASON_CALL_CANCELLED: _ClassVar[ErrorReason]
+    ERROR_REASON_INTERNAL_ERROR: _ClassVar[ErrorReason]
+    ERROR_REASON_BROWSER_REFUSED: _ClassVar[ErrorReason]
+    ERROR_REASON_UNKNOWN_CALL: _ClassVar[ErrorReason]
+    ERROR_REASON_UNSUPPORTED_MEDIA_TYPE: _ClassVar[ErrorReason]
+    ERROR_REASON_MESSAGE_TOO_LARGE: _ClassVar[ErrorReason]
+ERROR_REASON_UNSPECIFIED: ErrorReason
+ERROR_REASON_INVALID_FIELD: ErrorReason
+ERROR_REASON_MALFORMED_MESSAGE: ErrorReason
+ERROR_REASON_MODEL_NOT_FOUND: ErrorReason
+ERROR_REASON_COLLECTION_NOT_FOUND: ErrorReason
+ERROR_REASON_MODEL_VERSION_MISMATCH: ErrorReason
+ERROR_REASON_MODEL_UNSUPPORTED: ErrorReason
+ERROR_REASON_ENCODER_UNAVAILABLE: ErrorReason
+ERROR_REASON_LIMIT_EXCEEDED: ErrorReason
+ERROR_REASON_COLLECTION_TOO_LARGE: ErrorReason
+ERROR_REASON_MEMORY_EXCEEDED: ErrorReason
+ERROR_REASON_MEMORY_BUSY: ErrorReason
+ERROR_REASON_TOO_MANY_CALLS: ErrorReason
+ERROR_REASON_NOT_READY: ErrorReason
+ERROR_REASON_TOKEN_REFUSED: ErrorReason
+ERROR_REASON_CALL_CANCELLED: ErrorReason
+ERROR_REASON_INTERNAL_ERROR: ErrorReason
+ERROR_REASON_BROWSER_REFUSED: ErrorReason
+ERROR_REASON_UNKNOWN_CALL: ErrorReason
+ERROR_REASON_UNSUPPORTED_MEDIA_TYPE: ErrorReason
+ERROR_REASON_MESSAGE_TOO_LARGE: ErrorReason
