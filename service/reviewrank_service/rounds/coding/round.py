@@ -1,6 +1,8 @@
 """From a collection, a frame and the judgments to the ranking and the codes."""
 
 from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +16,12 @@ from reviewrank_service.models.learners.training import train
 from reviewrank_service.models.scoring import ServedModel
 from reviewrank_service.rounds.inputs import RoundInputs, model_file
 from reviewrank_service.rounds.judgments import resolve
+from reviewrank_service.rounds.study.round import StudyRound
 
 
 def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRound:
+    study = StudyRound.begin(request, inputs)
+    request = study.request
     collection, options, model = inputs.collection, request.options, None
     given = inputs.scores or inputs.model
     labels = request.judgments.labels or tuple(code.name for code in request.brief.codes)
@@ -49,6 +54,17 @@ def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRoun
     )
     decided = decide(scores, Jobs(request.priors, None, job), plan=False, inspect=True)
     assert decided.inspection
+    inspection = decided.inspection
+    chances = np.where(inspection.statuses[:, None] == 0, scores.posteriors, inspection.codes)
+
+    def shares_of(weights: Any) -> Any:
+        nets = (np.isin(scores.card.labels, net.codes) for net in job.frame.nets)
+        every = np.column_stack([chances, *(1 - (1 - chances[:, net]).prod(1) for net in nets)])
+        share = (weights @ every / weights.sum()).clip(0, 1)
+        reach = 1.96 * np.sqrt(weights**2 @ (every * (1 - every))) / weights.sum()
+        ends = (share - reach).clip(0), (share + reach).clip(0, 1)
+        return SimpleNamespace(estimate=share, lower=ends[0], upper=ends[1])
+
     return CodingRound(
         decided.inspection,
         decided.priors,
@@ -58,4 +74,5 @@ def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRoun
         overturns=standing.overturns,
         conflicts=standing.conflicts,
         ranking_selections=np.full(len(decided.inspection.ranking), RANKED, np.int8),
+        study=study.finish(inspection, chances, shares_of),
     )
