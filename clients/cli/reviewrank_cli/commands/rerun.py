@@ -48,7 +48,8 @@ def command(manifest: Path, out: Path | None, retrain: bool, more: tuple[str, ..
             raise FileProblem(out, "it is the result that is being checked; choose another name")
         COMMANDS[then.command].main([*arguments, *more, "--out", str(out)], standalone_mode=False)
         now = read_record(record_path(out))
-        if now.documents_sha256 != then.documents_sha256:
+        # The hash is taken a chunk at a time, and releases cut their chunks differently.
+        if now.version == then.version and now.documents_sha256 != then.documents_sha256:
             cause = "a document's text file has changed since the result was made"
             raise FileProblem(manifest, cause)
         if now.result_sha256 == then.result_sha256:

@@ -63,12 +63,20 @@ def test_the_part_that_shows_the_encoding_may_end_anywhere(tmp_path, monkeypatch
     assert read(saved(tmp_path, "a.csv", content, encoding)) == rows
 
 
-def test_an_encoding_that_shows_late_is_an_error_and_can_be_named(tmp_path, monkeypatch):
+def test_an_encoding_that_shows_late_is_read(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "HEAD_BYTES", 4)
-    path = saved(tmp_path, "a.csv", CLEAN, "cp1252")
-    with pytest.raises(FileProblem, match="--encoding"):
-        read(path)
-    assert read(path, encoding="cp1252") == ROWS
+    assert read(saved(tmp_path, "a.csv", CLEAN, "cp1252")) == ROWS
+
+
+@pytest.mark.parametrize("text", ["café", "電池が過熱", "“so”", "Привет"])
+@pytest.mark.parametrize(("stray", "shown"), [(b"\x92", "’"), (b"\xe9", "é"), (b"\x81", "\ufffd")])
+def test_a_stray_byte_leaves_the_rest_of_a_file_as_it_is(tmp_path, text, stray, shown):
+    content = f"id,text\n1,{text}\n2,it".encode() + stray + b"s\n"
+    assert read(saved(tmp_path, "a.csv", content)) == [("1", text), ("2", f"it{shown}s")]
+
+
+def test_windows_text_that_passes_for_utf8_in_one_place_is_not(tmp_path):
+    assert decoding.read_text(saved(tmp_path, "a.txt", "„Spaß“ für", "cp1252")) == "„Spaß“ für"
 
 
 @pytest.mark.parametrize(
@@ -219,15 +227,10 @@ def test_spss_keeps_padded_ids_and_finds_a_variable_by_its_label(tmp_path):
 
 
 def test_content_too_large_to_keep_is_read_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(collection, "KEPT_CHARACTERS", 5)
-    monkeypatch.setattr(collection, "CHUNK_CHARACTERS", 5)
-    path = saved(tmp_path, "a.csv", CLEAN)
-    rows = collection_of(path)
-    assert [list(chunk.texts) for chunk in rows.chunks()] == [
-        ["Café, too dear"],
-        ["None", "NA"],
-        ["null", ""],
-    ]
+    monkeypatch.setattr(collection, "KEPT_BYTES", 5)
+    rows = collection_of(saved(tmp_path, "a.csv", CLEAN))
+    assert [text for chunk in rows.chunks() for text in chunk.texts] == [text for _, text in ROWS]
+    assert list(rows.contents([3, 1])) == ["None", "null"]
     saved(tmp_path, "a.csv", CLEAN + "12,late\n")
     with pytest.raises(FileProblem, match="changed while"):
         list(rows.chunks())

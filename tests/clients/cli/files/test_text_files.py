@@ -70,10 +70,10 @@ def test_another_letter_case_does_not_lead_out_of_the_folder(tmp_path, written):
         read(path)
 
 
-def test_a_named_encoding_holds_for_text_files(tmp_path):
+def test_a_named_encoding_holds_for_text_files(tmp_path, capsys):
     saved(tmp_path, "a.txt", "price", "utf-16-le")
-    with pytest.raises(FileProblem, match=r"a\.txt: .*no byte-order mark.*--encoding"):
-        read(tmp_path)
+    assert read(tmp_path) == [("a", "")]
+    assert "--encoding" in capsys.readouterr().err
     assert read(tmp_path, encoding="utf-16-le") == [("a", "price")]
 
 

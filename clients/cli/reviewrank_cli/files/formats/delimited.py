@@ -9,11 +9,18 @@ from pathlib import Path
 
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.formats.decoding import checked_text, open_text, suffix_of
+from reviewrank_cli.files.formats.columnar import Run, find_cells
+from reviewrank_cli.files.formats.decoding import (
+    BLOCK_BYTES,
+    MAX_ROW_BYTES,
+    TOO_LONG,
+    TextFile,
+    lines_of,
+    suffix_of,
+)
 from reviewrank_cli.files.formats.grid import Grid, Row
 
 LINE_BREAK_IN_FIELD = "®"
-SAMPLE_CHARACTERS = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -92,39 +99,85 @@ BY_SUFFIX = {".tsv": (TABS,), ".tab": (TABS,), ".dat": (PIPES_AND_CARETS, CONCOR
 
 
 def read_delimited(path: Path, encoding: str | None) -> Grid:
-    with open_text(path, encoding) as stream:
-        sample = checked_text(stream.read(SAMPLE_CHARACTERS), path)
-        encoding = stream.encoding
+    file = TextFile(path, encoding)
     candidates = (*BY_SUFFIX.get(suffix_of(path), ()), *DIALECTS)
-    dialect = max(candidates, key=lambda dialect: _fit(dialect, sample))
-
-    def rows() -> Iterator[Row]:
-        number = 0
-        with open_text(path, encoding) as stream:
-            try:
-                for number, cells in enumerate(dialect.split(stream), 1):
-                    yield number, cells
-            except csv.Error as error:
-                cause = f"a {dialect.quote} is not closed, or not doubled inside a cell ({error})"
-                raise FileProblem(path, cause, number + 1) from error
-
-    described = f"{dialect.name}, {encoding.removesuffix('-sig')}"
-    return Grid(described, rows, load_file=dialect.load_file or suffix_of(path) == ".dat")
+    dialect = max(candidates, key=lambda dialect: _fit(dialect, file.head, file.is_longer))
+    return Grid(
+        f"{dialect.name}, {file.encoding}",
+        lambda: (row for row in _Reader(file, dialect).read() if isinstance(row, tuple)),
+        load_file=dialect.load_file or suffix_of(path) == ".dat",
+        runs=None if dialect.padded else lambda width: _Reader(file, dialect).read(width),
+    )
 
 
-def _fit(dialect: Dialect, sample: str) -> tuple[bool, int, bool, bool, float]:
+class _Reader:
+    """One pass over a file."""
+
+    def __init__(self, file: TextFile, dialect: Dialect) -> None:
+        self._path, self._dialect, self._blocks = file.path, dialect, file.blocks()
+        self._number = 0
+        # What has been read of the file, and not yet given out as rows.
+        self._rest = b""
+
+    def read(self, width: int = 0) -> Iterator[Row | Run]:
+        """With a `width`, regular rows come in runs."""
+        dialect = self._dialect
+        separator, quote = dialect.separator.encode(), dialect.quote or ""
+        escapes = [(quote * 2, quote)] * bool(quote)
+        escapes += [(LINE_BREAK_IN_FIELD, "\n")] * dialect.load_file
+        try:
+            while block := self._rest + next(self._blocks, b""):
+                tried = width > 0 and len(block) < 8 * BLOCK_BYTES
+                if tried and (found := find_cells(block, width, separator, quote.encode())):
+                    starts, ends, used = found
+                    first, self._rest = self._number + 1, block[used:]
+                    self._number += len(starts)
+                    yield Run(range(first, self._number + 1), block, starts, ends, escapes)
+                else:
+                    yield from self._one_by_one(block)
+        except OverflowError:
+            raise FileProblem(self._path, TOO_LONG, self._number + 1) from None
+        except csv.Error as error:
+            cause = f"a {dialect.quote} is not closed, or not doubled inside a cell ({error})"
+            raise FileProblem(self._path, cause, self._number + 1) from error
+
+    def _one_by_one(self, block: bytes) -> Iterator[Row]:
+        """The rows that start in `block`. The last of them may go on through further blocks."""
+        lines: Iterator[str] = iter(())
+        size = separators = 0
+
+        def feed(block: bytes) -> Iterator[str]:
+            nonlocal lines, size, separators
+            while block:
+                size += len(block)
+                separators += block.count(self._dialect.separator.encode())
+                if size > MAX_ROW_BYTES or separators > MAX_ROW_BYTES // 16:
+                    raise OverflowError
+                lines = iter(lines_of(block))
+                yield from lines
+                block = next(self._blocks, b"")
+
+        for cells in self._dialect.split(feed(block)):
+            self._number += 1
+            yield self._number, cells
+            if size > len(block):
+                break
+        self._rest = "".join(lines).encode()
+
+
+def _fit(dialect: Dialect, sample: str, is_cut: bool) -> tuple[bool, int, bool, bool, float]:
     """How well a dialect splits the start of a file. Greater is better."""
     rows: list[list[str]] = []
     clean = True
     try:
         rows.extend(islice(dialect.split(io.StringIO(sample, newline="")), 2000))
     except csv.Error as error:
-        clean = "end of data" in str(error) and len(sample) == SAMPLE_CHARACTERS
+        clean = "end of data" in str(error) and is_cut
     rows = [row for row in rows if any(row)]
     # Known names in the likeliest header. Quotes left around a name show the wrong dialect.
     known = [
-        sum(len(cell) < 40 and names.plain(cell) in names.KNOWN for cell in row)
-        - sum(cell.strip().startswith(('"', "^", "þ")) for cell in row) // 2
+        sum(len(cell) < 40 and names.plain(cell) in names.KNOWN for cell in row[:1000])
+        - sum(cell.strip().startswith(('"', "^", "þ")) for cell in row[:1000]) // 2
         for row in rows[:20]
     ]
     if not known:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.formats.decoding import open_text
+from reviewrank_cli.files.formats.decoding import MAX_ROW_BYTES, TextFile
 from reviewrank_cli.files.formats.grid import Column, Grid, Row
 
-BLOCK_CHARACTERS = 1 << 16
+BLOCK_BYTES = 1 << 16
 
 # Numbers stay as they were written, since an id may be one.
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
@@ -17,15 +17,16 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).d
 
 def read_json_lines(path: Path, encoding: str | None) -> Grid:
     # A key may first appear on the last line, so all are read. Its letter case may vary too.
+    file = TextFile(path, encoding)
     keys: dict[str, Any] = {}
-    for _, records in _blocks(path, encoding):
+    for _, records in _blocks(file):
         for record in records:
             keys.update(record)
     spelling = {key.casefold(): key for key in reversed(keys)}
     columns = list(dict.fromkeys(spelling[key.casefold()] for key in keys))
 
     def rows() -> Iterator[Row]:
-        for numbers, records in _blocks(path, encoding):
+        for numbers, records in _blocks(file):
             if len(columns) < len(keys):
                 records = [{spelling[key.casefold()]: one[key] for key in one} for one in records]
             cells = [
@@ -37,32 +38,41 @@ def read_json_lines(path: Path, encoding: str | None) -> Grid:
     return Grid("JSON Lines", rows, tuple(map(Column, columns)))
 
 
-def _blocks(path: Path, encoding: str | None) -> Iterator[tuple[Sequence[int], list[Any]]]:
+def _blocks(file: TextFile) -> Iterator[tuple[Sequence[int], list[Any]]]:
     """Objects with their line numbers. One array of them will do too, though it is read whole."""
-    with open_text(path, encoding) as stream:
-        start = 1
-        while lines := stream.readlines(BLOCK_CHARACTERS):
-            numbers: Sequence[int] = range(start, start + len(lines))
-            if start == 1 and lines[0].lstrip().startswith("["):
-                records = _decoded(path, "".join(lines) + stream.read(), 1)
-                numbers = range(1, len(records) + 1)
-            else:
-                # Many lines at once are decoded several times quicker than each alone.
-                try:
-                    records = _decode(f"[{','.join(lines)}]")
-                except (json.JSONDecodeError, RecursionError):
-                    records = []
-                if len(records) != len(lines):
-                    numbers = [n for n in numbers if not lines[n - start].isspace()]
-                    records = [_decoded(path, lines[n - start], n) for n in numbers]
-            if (kinds := list(map(type, records))).count(dict) < len(kinds):
-                wrong = next(n for n, kind in zip(numbers, kinds, strict=True) if kind is not dict)
-                raise FileProblem(path, "it is not a JSON object", wrong)
-            yield numbers, records
-            start += len(lines)
+    path, runs = file.path, file.lines(BLOCK_BYTES)
+    for start, lines in runs:
+        numbers: Sequence[int] = range(start, start + len(lines))
+        if start == 1 and file.head.lstrip().startswith("["):
+            room = MAX_ROW_BYTES + 20 * path.stat().st_size
+            for _, more in runs:
+                lines += more
+                if (room := room - sum(map(len, more))) < 0:
+                    raise FileProblem(path, "it unpacks too far for one array; use JSON Lines")
+            records = _decoded(path, "".join(lines), 1)
+            numbers = range(1, len(records) + 1)
+        else:
+            # Many lines at once are decoded several times quicker than each alone.
+            try:
+                records = _decode(f"[{','.join(lines)}]") if len(lines) > 1 else []
+            except (json.JSONDecodeError, RecursionError):
+                records = []
+            if len(records) != len(lines):
+                numbers = [n for n in numbers if not lines[n - start].isspace()]
+                records = [_decoded(path, lines[n - start], n) for n in numbers]
+        if (kinds := list(map(type, records))).count(dict) < len(kinds):
+            wrong = next(n for n, kind in zip(numbers, kinds, strict=True) if kind is not dict)
+            raise FileProblem(path, "it is not a JSON object", wrong)
+        yield numbers, records
 
 
 def _decoded(path: Path, text: str, number: int) -> Any:
+    # Each value takes far more memory than its few characters.
+    if (
+        len(text) > MAX_ROW_BYTES // 16
+        and text.count(",") > MAX_ROW_BYTES // 16 + path.stat().st_size
+    ):
+        raise FileProblem(path, "it unpacks to millions of like values", number)
     try:
         return _decode(text)
     except (json.JSONDecodeError, RecursionError) as error:
@@ -82,8 +92,8 @@ def read_svmlight(path: Path, encoding: str | None) -> Grid:
 
     def rows() -> Iterator[Row]:
         count = 0
-        with open_text(path, encoding) as stream:
-            for number, line in enumerate(stream, 1):
+        for first, lines in TextFile(path, encoding).lines():
+            for number, line in enumerate(lines, first):
                 content, _, comment = line.partition("#")
                 if not content.strip():
                     continue

@@ -13,12 +13,20 @@ def read_spss(path: Path) -> Grid:
     import pyreadstat
 
     try:
+        _refuse_inflated(path, pyreadstat.read_sav(str(path), metadataonly=True)[1])
         # "Don't know" is often declared missing, and is a code all the same.
         values, about = pyreadstat.read_sav(str(path), output_format="dict", user_missing=True)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
         raise FileProblem(path, f"it cannot be read as an SPSS file ({error})") from error
     columns, cells = zip(*(_variable(name, values[name], about) for name in values), strict=True)
     return Grid("SPSS", lambda: enumerate(map(list, zip(*cells, strict=True)), 1), columns)
+
+
+def _refuse_inflated(path: Path, about: Any) -> None:
+    """A .zsav file of like rows packs a thousandfold."""
+    size = (about.number_rows or 0) * sum(about.variable_storage_width.values())
+    if size > (64 << 20) + 400 * path.stat().st_size:
+        raise FileProblem(path, "it unpacks to far more than its size; save it as a plain .sav")
 
 
 def _variable(name: str, values: list[Any], about: Any) -> tuple[Column, list[str]]:

@@ -3,16 +3,16 @@
 import os
 import re
 import unicodedata
-from collections import Counter
 from pathlib import Path, PureWindowsPath
 
 from reviewrank_cli.files.errors import FileProblem, quoted
-from reviewrank_cli.files.formats.decoding import read_text
-from reviewrank_cli.files.formats.grid import Column, Grid
+from reviewrank_cli.files.formats.decoding import NAME_IT, decoded
+from reviewrank_cli.files.formats.mail import Mail, looks_like_mail, read_mail
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.progress import note
 
-TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".eml")
-CLUTTER = ("thumbs.db", "desktop.ini")
+LONGEST_PATH = 400
+MOST_NOTES = 10
 
 _PATH = re.compile(
     r"""(?: [^\n:]*\\[^\n:]* | [^\s:]*/[^\n:]* | [^\s:]+ ) \.txt  # With a folder or no spaces.
@@ -25,7 +25,7 @@ _PATH = re.compile(
 
 def looks_like_path(cell: str) -> bool:
     # This is asked of every cell of a load file, and prose fails the first tests quickly.
-    if len(cell) >= 400:
+    if len(cell) >= LONGEST_PATH:
         return False
     cell = cell.strip()
     could_be = cell[-4:].lower() == ".txt" or "\\" in cell or "/" in cell[:3]
@@ -38,15 +38,45 @@ class TextFiles:
 
     def __init__(self, source: Path, reading: Reading) -> None:
         self._source, self._encoding, root = source, reading.encoding, reading.text_root
+        self._most_bytes, self._given_up = reading.max_text_bytes, set[str]()
         self._listings: dict[Path, dict[str, list[str]]] = {}
         folder = source if source.is_dir() else source.parent
         self.roots = [place.resolve() for place in (folder, root) if place is not None]
         self._prefixes = tuple(os.path.join(place, "") for place in self.roots)  # noqa: PTH118
 
     def read(self, cell: str, row: int) -> str:
-        written = cell.strip()
-        if not written:
+        """A mail that is not wholly read has no text here, since no column can mark it."""
+        if not cell.strip():
             return ""
+        document = self.document(self.locate(cell.strip(), row))
+        return document.text if document.complete else ""
+
+    def document(self, place: str) -> Mail:
+        """Any text file, as a mail with no headers if it is not one."""
+        suffix = os.path.splitext(place)[1].lower()  # noqa: PTH122
+        with open(place, "rb") as stream:  # noqa: PTH123
+            is_whole = os.fstat(stream.fileno()).st_size <= self._most_bytes
+            content = stream.read(-1 if is_whole else 1 << 16)
+        # Extracted text often starts with a mail's headers, but not with those of its encoding.
+        sign = b"mime-version|content-transfer-encoding" if suffix in (".txt", ".md") else b"from"
+        is_mail = suffix == ".eml" or looks_like_mail(content, sign)
+        if not is_whole:
+            self.give_up(place, f"it is past {self._most_bytes:,} bytes")
+            return Mail(read_mail(content).headers if is_mail else {}, complete=False)
+        if is_mail:
+            return read_mail(content)
+        try:
+            return Mail(text=decoded(content, self._encoding))
+        except UnicodeError:
+            self.give_up(place, f"it is not text that can be read; {NAME_IT}")
+            return Mail(complete=False)
+
+    def give_up(self, where: str, cause: str) -> None:
+        if where not in self._given_up and len(self._given_up) < MOST_NOTES:
+            self._given_up.add(where)
+            note(f"{where} counts as having no text: {cause}")
+
+    def locate(self, written: str, row: int) -> str:
         # A Windows path that starts with one backslash starts at the volume.
         relative = re.sub(r"^\\(?!\\)", "", written).replace("\\", "/")
         foreign = "\0" in written or (os.name != "nt" and bool(PureWindowsPath(written).drive))
@@ -59,7 +89,7 @@ class TextFiles:
             if place.startswith(self._prefixes):
                 allowed = True
                 if os.path.isfile(place):  # noqa: PTH113
-                    return read_text(Path(place), self._encoding)
+                    return place
         where = " or ".join(map(str, self.roots))
         if allowed:
             cause = f"is missing from {where}; if paths start elsewhere, name it with --text-root"
@@ -82,38 +112,3 @@ class TextFiles:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
-
-
-def read_folder(folder: Path) -> Grid:
-    """A document for each file. One that is not text has no text, so it goes to a person."""
-    files: list[str] = []
-    for parent, folders, found in os.walk(folder, onerror=_fail):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for name in folders:
-            if Path(parent, name).is_symlink():
-                raise FileProblem(Path(parent, name), "links to folders are not followed")
-        prefix = Path(parent).relative_to(folder).as_posix()
-        files += (
-            name if prefix == "." else f"{prefix}/{name}"
-            for name in found
-            if not name.startswith(".") and name.lower() not in CLUTTER
-        )
-    parts = [(file, *os.path.splitext(file.rpartition("/")[2])) for file in sorted(files)]  # noqa: PTH122
-    texts = Counter(stem for _, stem, suffix in parts if suffix.lower() in TEXT_SUFFIXES)
-    # A native file that has a text file of its name is the same document.
-    documents = [
-        (file, stem, suffix.lower() in TEXT_SUFFIXES)
-        for file, stem, suffix in parts
-        if suffix.lower() in TEXT_SUFFIXES or stem not in texts
-    ]
-    stems_differ = len({stem for _, stem, _ in documents}) == len(documents)
-    rows = [
-        [stem if stems_differ else file, file if is_text else "", file]
-        for file, stem, is_text in documents
-    ]
-    columns = Column("id"), Column("text path"), Column("file name")
-    return Grid("folder of text files", lambda: enumerate(rows, 1), columns)
-
-
-def _fail(error: OSError) -> None:
-    raise error

@@ -1,10 +1,10 @@
 """The documents or answers in a file. Ids are held in memory; large content is streamed."""
 
-import hashlib
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -12,19 +12,18 @@ from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.documents import Documents, Strings
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
-from reviewrank_cli.files.formats.grid import Row
-from reviewrank_cli.files.formats.text_files import TextFiles
+from reviewrank_cli.files.formats.columnar import Run
+from reviewrank_cli.files.tables.contents import Texts
 from reviewrank_cli.files.tables.numbers import parse_features, parse_numbers
-from reviewrank_cli.files.tables.roles import find_id, guess_text, named_text, path_test
-from reviewrank_cli.files.tables.table import Table
+from reviewrank_cli.files.tables.roles import find_id, guess_text, named_text
+from reviewrank_cli.files.tables.table import Batch, Table
 from reviewrank_cli.progress import progress
 from reviewrank_cli.wording import count
 
 # Content up to this size is kept after the first pass; more is read again when it is needed.
-KEPT_CHARACTERS = 64 << 20
-CHUNK_CHARACTERS = 1 << 20
-CHUNK_ROWS = 8192
+KEPT_BYTES = 64 << 20
 
+Block = TypeVar("Block", bound=Sized)
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
 
@@ -47,10 +46,9 @@ class Collection:
             if self.features_column is None and content == "required":
                 self.text_column = guess_text(table, {self.id_column, *also})
         self._content = self.features_column if self.text_column is None else self.text_column
-        self._is_path = None if self.text_column is None else path_test(table, self.text_column)
-        self._kept = self._first_pass({self.id_column, *also})
+        self._texts = None if self.text_column is None else Texts(table, self.text_column)
+        self._first_pass({self.id_column, *also})
         self.ids = self._checked_ids(repeats)
-        self.documents_sha256 = ""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -59,28 +57,30 @@ class Collection:
     def has_content(self) -> bool:
         return self._content is not None
 
-    def _rows(self) -> Iterator[Row]:
-        only_text = len(self.table.columns) == 1 and self.text_column == 0
-        return self.table.rows_with_gaps() if only_text else self.table.rows()
+    @property
+    def documents_sha256(self) -> str:
+        """Of every text, once `chunks` has been read to its end."""
+        return "" if self._texts is None else self._texts.sha256
 
-    def _first_pass(self, columns: set[int | None]) -> dict[int, list[str]]:
-        kept: dict[int, list[str]] = {n: [] for n in columns if n is not None}
-        keepers = [(n, cells.append) for n, cells in kept.items()]
+    def _blocks(self) -> Iterator[Run | Batch]:
+        only_text = len(self.table.columns) == 1 and self.text_column == 0
+        return self.table.blocks(self.id_column or 0, gaps=only_text)
+
+    def _first_pass(self, columns: set[int | None]) -> None:
+        self._kept: dict[int, list[str]] = {n: [] for n in columns if n is not None}
+        self._kept_content: list[Strings] = []
         self.row_numbers: list[int] = []
-        content: list[str] = []
-        column, room = self._content, KEPT_CHARACTERS
-        for number, cells in progress(self._rows(), f"Reading {self.table.path.name}", "rows"):
-            self.row_numbers.append(number)
-            for n, keep in keepers:
-                keep(cells[n])
-            if column is not None:
-                content.append(cells[column])
-                room -= len(cells[column])
-                if room < 0:
-                    column, content = None, []
+        room = KEPT_BYTES
+        for block in progress(self._blocks(), f"Reading {self.table.path.name}", "MB"):
+            self.row_numbers += block.numbers
+            for n, cells in self._kept.items():
+                cells += block.cells(n)
+            if self._content is not None and room >= 0:
+                self._kept_content.append(block.strings(self._content))
+                if (room := room - len(self._kept_content[-1].utf8)) < 0:
+                    self._kept_content = []
         if not self.row_numbers:
             raise self.table.problem("it has a header but no rows")
-        return kept if column is None else {**kept, column: content}
 
     def _checked_ids(self, repeats: bool) -> list[str]:
         if self.id_column is None:
@@ -90,7 +90,12 @@ class Collection:
             raise self.problem("it has no id", ids.index(""), self.id_column)
         if names.plain(ids[-1]) in ("total", "totals", "grandtotal", "sum"):
             raise self.problem("it is a row of totals, not a document; delete it", len(ids) - 1)
-        if "E+" in "".join(ids):
+        joined = "".join(ids)
+        if "#" in joined or "Err:" in joined:
+            for position in (n for n, key in enumerate(ids) if names.is_error(key)):
+                cause = f"the id is a spreadsheet's error, {quoted(ids[position])}"
+                raise self.problem(cause, position, self.id_column)
+        if "E+" in joined:
             for position in (n for n, key in enumerate(ids) if _ROUNDED.fullmatch(key)):
                 cause = f"a spreadsheet has rounded the id to {ids[position]}; keep ids in .xlsx"
                 raise self.problem(cause, position, self.id_column)
@@ -105,15 +110,19 @@ class Collection:
         return self.table.problem(where + cause, self.row_numbers[position])
 
     def cells(self, column: int) -> Sequence[str]:
+        if column not in self._kept:
+            self._kept[column] = self.fetch([column], range(len(self)))[0]
         return self._kept[column]
 
     def fetch(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[str]]:
         """Some rows of each column, whether or not it was kept."""
         if all(n in self._kept for n in columns):
             return [[self._kept[n][row] for row in rows] for n in columns]
-        numbers = {self.row_numbers[row] for row in rows}
-        found = [cells for number, cells in self.table.rows() if number in numbers]
-        return [[cells[n] for cells in found] for n in columns]
+        found: list[list[str]] = [[] for _ in columns]
+        for block, _, places in self._holding(self._read_again(), rows):
+            for cells, every in zip(found, map(block.cells, columns), strict=True):
+                cells += (every[at] for at in places)
+        return found
 
     def numbers(self, column: int, most: float = np.inf) -> Floats:
         return parse_numbers(
@@ -133,26 +142,34 @@ class Collection:
     def contents(self, rows: Iterable[int] | None = None) -> Iterator[str]:
         """Each row's text or features, or only those of `rows`, in the file's order."""
         assert self._content is not None
-        column = self._content
-        cells = self._kept.get(column) or self._read_again(column)
-        numbered: Iterable[tuple[int, str]] = enumerate(cells)
-        if rows is not None:
-            wanted = set(rows)
-            numbered = (row for row in numbered if row[0] in wanted)
-        if (is_path := self._is_path) is None:
-            return (cell for _, cell in numbered)
-        files = TextFiles(self.table.path, self.table.reading)
-        return (
-            files.read(cell, self.row_numbers[position]) if is_path(cell) else cell
-            for position, cell in numbered
-        )
+        wanted = range(len(self)) if rows is None else sorted(set(rows))
+        blocks: Iterable[Strings | Run | Batch] = self._kept_content or self._read_again()
+        for block, start, places in self._holding(blocks, wanted):
+            cells = list(block) if isinstance(block, Strings) else block.cells(self._content)
+            for at in places:
+                row = self.row_numbers[start + at]
+                yield cells[at] if self._texts is None else self._texts.text(cells[at], row)
 
-    def _read_again(self, column: int) -> Iterator[str]:
+    @staticmethod
+    def _holding(
+        blocks: Iterable[Block], rows: Sequence[int]
+    ) -> Iterator[tuple[Block, int, list[int]]]:
+        """The blocks that hold any of the rising `rows`, each with its start and their places."""
+        start = done = 0
+        for block in blocks if len(rows) else ():
+            end = bisect_left(rows, start + len(block))
+            if end > done:
+                yield block, start, [row - start for row in rows[done:end]]
+            if end == len(rows):
+                return
+            start, done = start + len(block), end
+
+    def _read_again(self) -> Iterator[Run | Batch]:
         read = 0
-        for read, (_, cells) in enumerate(self._rows(), 1):
-            if read > len(self):
+        for block in self._blocks():
+            if (read := read + len(block)) > len(self):
                 break
-            yield cells[column]
+            yield block
         if read != len(self):
             raise self.table.problem("it changed while it was being read")
 
@@ -163,21 +180,17 @@ class Collection:
         )
 
     def chunks(self) -> Iterator[Documents]:
-        """Every document, a few at a time. Sets `documents_sha256` at the end."""
-        digest = hashlib.sha256()
-        chunk: list[str] = []
-        size, last = 0, len(self)
-        for end, cell in enumerate(progress(self.contents(), "Scoring", "documents", last), 1):
-            chunk.append(cell)
-            size += len(cell)
-            if size >= CHUNK_CHARACTERS or len(chunk) == CHUNK_ROWS or end == last:
-                documents = self._documents(chunk, range(end - len(chunk), end))
-                if documents.texts is not None:
-                    digest.update(documents.texts.lengths.tobytes())
-                    digest.update(documents.texts.utf8)
-                yield documents
-                chunk, size = [], 0
-        self.documents_sha256 = digest.hexdigest() if self.text_column is not None else ""
+        """Every document, about a megabyte at a time."""
+        assert self._content is not None
+        again = (block.strings(self._content) for block in self._read_again())
+        blocks = progress(self._kept_content or again, "Scoring", "MB")
+        if self._texts is not None:
+            yield from map(Documents, self._texts.chunks(blocks, self.row_numbers))
+            return
+        start = 0
+        for block in blocks:
+            yield self._documents(list(block), range(start, start + len(block)))
+            start += len(block)
 
     def _documents(self, cells: list[str], positions: Sequence[int]) -> Documents:
         if self.features_column is None:
@@ -198,7 +211,8 @@ class Collection:
         parts = [count(len(self), "row")]
         parts += ["ids are row numbers" if self.id_column is None else f"id {name(self.id_column)}"]
         if self.text_column is not None:
-            paths = self._is_path and any(map(self._is_path, self.table.sampled(self.text_column)))
+            is_path = self._texts.is_path if self._texts else None
+            paths = is_path and any(map(is_path, self.table.sampled(self.text_column)))
             where = " (paths to text files)" if paths else ""
             parts.append(f"text {name(self.text_column)}{where}")
         parts += (f"{role} {name(column)}" for role, column in (others or {}).items())

@@ -68,6 +68,8 @@ def guess_text(table: Table, taken: set[int | None]) -> int:
 def path_test(table: Table, column: int) -> Callable[[str], bool] | None:
     """Tells the cells that name a text file from those that are text. None if all are text."""
     cells = table.sampled(column)
+    if table.is_folder:
+        return None
     if names.plain(table.names[column]) in names.TEXT_PATH[0]:
         return lambda _: True
     # A load file may hold short texts itself, and point to the long ones.

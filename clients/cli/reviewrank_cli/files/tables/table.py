@@ -1,31 +1,35 @@
 """Any supported file as a table: named columns, and rows that can be read again and again."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 from pathlib import Path
+from typing import cast
 
+from reviewrank.values.documents import Strings
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed, quoted
+from reviewrank_cli.files.formats.columnar import Run
 from reviewrank_cli.files.formats.decoding import suffix_of
 from reviewrank_cli.files.formats.delimited import read_delimited
-from reviewrank_cli.files.formats.grid import Grid, Row
+from reviewrank_cli.files.formats.folders import MAIL_SUFFIXES, read_folder
+from reviewrank_cli.files.formats.grid import Grid, Row, batches
 from reviewrank_cli.files.formats.records import read_json_lines, read_svmlight
 from reviewrank_cli.files.formats.spss import read_spss
-from reviewrank_cli.files.formats.text_files import read_folder
 from reviewrank_cli.files.formats.workbooks import read_workbook
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.header import Header, find_header
 from reviewrank_cli.files.tables.previews import preview_test
 
-SAMPLE_ROWS = 300
+SAMPLE_ROWS, SAMPLE_CELL_CHARACTERS = 300, 10_000
+MAX_COLUMNS = 50_000
 WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
 
 
 def read_grid(path: Path, reading: Reading) -> Grid:
-    if path.is_dir():
-        return read_folder(path)
+    if path.is_dir() or (path.suffix.lower() in MAIL_SUFFIXES and path.is_file()):
+        return read_folder(path, reading)
     if path.exists() and not path.is_file():
         raise FileProblem(path, "it is read more than once, so it must be a file and not a pipe")
     match suffix_of(path):
@@ -41,13 +45,45 @@ def read_grid(path: Path, reading: Reading) -> Grid:
             return read_delimited(path, reading.encoding)
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Rows that came one by one, in the shape of a `Run`."""
+
+    rows: list[Row]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def numbers(self) -> list[int]:
+        return [number for number, _ in self.rows]
+
+    def cells(self, column: int) -> list[str]:
+        return [cells[column] for _, cells in self.rows]
+
+    def strings(self, column: int) -> Strings:
+        return Strings.of(self.cells(column))
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[Batch]:
+    return map(Batch, batches(rows, lambda row: sum(map(len, row[1]))))
+
+
+def _top(path: Path, grid: Grid) -> Iterator[Row]:
+    for number, cells in grid.rows():
+        if len(cells) > MAX_COLUMNS:
+            raise FileProblem(path, f"it has more than {MAX_COLUMNS:,} columns", number)
+        if any(map(str.strip, cells)):
+            yield number, [cell[:SAMPLE_CELL_CHARACTERS] for cell in cells]
+
+
 class Table:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.path = path
         self.reading = reading
         self._grid = grid = read_grid(path, reading)
-        self.load_file = grid.load_file
-        top = list(islice((row for row in grid.rows() if "".join(row[1]).strip()), SAMPLE_ROWS))
+        self.load_file, self.is_folder = grid.load_file, grid.is_folder
+        top = list(islice(_top(path, grid), SAMPLE_ROWS))
         if not top:
             raise FileProblem(path, "it is empty")
         header = find_header(path, top, reading) if grid.columns is None else Header(grid.columns)
@@ -75,14 +111,33 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """The data rows, each with one cell for each column."""
-        rows, is_preview = self._all_rows(), self._is_preview
+        rows, is_preview = self._data_rows(self._grid.rows()), self._is_preview
         return rows if is_preview is None else (row for row in rows if not is_preview(row[1]))
 
-    def _all_rows(self) -> Iterator[Row]:
+    def blocks(self, key: int, *, gaps: bool = False) -> Iterator[Run | Batch]:
+        """The same rows, many at a time. `key` is a column that is seldom empty."""
+        runs = self._grid.runs
+        if runs is None or gaps or self._is_preview:
+            yield from _batches(self.rows_with_gaps() if gaps else self.rows())
+            return
+        for are_runs, parts in groupby(runs(len(self.columns)), lambda part: type(part) is Run):
+            if not are_runs:
+                yield from _batches(self._data_rows(cast(Iterator[Row], parts)))
+                continue
+            for run in cast(Iterator[Run], parts):
+                keys = run.cells(key)
+                is_data = all(map(str.strip, keys)) and self.names[key] not in keys
+                if is_data and run.numbers[0] > self.header_end:
+                    yield run
+                else:
+                    cells = map(list, zip(*map(run.cells, range(len(self.columns))), strict=True))
+                    yield from _batches(self._data_rows(zip(run.numbers, cells, strict=True)))
+
+    def _data_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         width, header_end, header = len(self.columns), self.header_end, self.names
         # Where a format names its columns itself, a record of empty values is still a record.
         keep_empty = self._grid.columns is not None
-        for row in self._grid.rows():
+        for row in rows:
             number, cells = row
             if number > header_end and (keep_empty or any(map(str.strip, cells))):
                 if len(cells) != width:
