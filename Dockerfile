@@ -41,7 +41,8 @@ ENV PATH=/opt/reviewrank/bin:${PATH} \
     HF_HUB_OFFLINE=1 \
     REVIEWRANK_ENCODER=${ENCODER}
 USER 65532:65532
-EXPOSE 50051 9464
+# 8080 is for JSON over HTTP, which REVIEWRANK_HTTP_LISTEN=0.0.0.0:8080 turns on.
+EXPOSE 50051 8080 9464
 ENTRYPOINT ["reviewrank"]
 # This refuses to start until it is given TLS and a token or client authority, or the opt-out.
 CMD ["serve", "--listen", "0.0.0.0:50051", "--metrics-listen", "0.0.0.0:9464"]

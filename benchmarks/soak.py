@@ -9,6 +9,7 @@ call, an unclean stop or growing memory.
 
 import dataclasses
 import itertools
+import json
 import random
 import signal
 import statistics
@@ -18,7 +19,8 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,9 +50,9 @@ MOST_GROWTH = 1.05
 Job = tuple[int, Callable[[Client], object]]
 
 
-def jobs(steady: Client, raw: grpc.Channel) -> dict[str, Job]:
+def jobs(steady: Client, raw: grpc.Channel, http: str) -> dict[str, Job]:
     examples, labels = matter(400, seed=1)
-    texts, _ = matter(10_000, seed=2, words=40)
+    texts, truth = matter(10_000, seed=2, words=40)
     carried = steady.train(*matter(400, seed=3), task="review")
     posteriors = np.random.default_rng(0).beta(0.2, 1, (100_000, 2))
     budget = ReviewJob(families=np.arange(len(posteriors)) // 3, budget=Budget(reviews=5000))
@@ -73,7 +75,31 @@ def jobs(steady: Client, raw: grpc.Channel) -> dict[str, Job]:
             stream.call.cancel()
         return stream.call.code()
 
+    def review(client: Client) -> object:
+        """Three rounds. The later ones name a cached collection, which a restart may have lost."""
+        work = client.start_review(examples, *labels.T, texts[:2000])
+        for _ in range(2):
+            batch = work.next_batch()
+            work.record(batch, truth[batch.rows, int(batch.question == "privileged")])
+        return work.result().plan
+
+    def coding(client: Client) -> object:
+        work = client.start_coding(examples, labels, texts[:500])
+        rows = work.next_batch(50)
+        work.record(rows, truth[rows])
+        return work.codes()
+
+    def over_http(_: Client) -> object:
+        scores = {"posteriors": {"values": posteriors[:500].ravel().tolist(), "width": 2}}
+        body = json.dumps({"collection": {"scores": scores}})
+        with closing(HTTPConnection(http)) as link:
+            link.request("POST", "/v1/PlanReview", body, {"Content-Type": "application/json"})
+            return json.load(link.getresponse())["plan"]
+
     return {
+        "review 2,000, three rounds": (1, review),
+        "code 500, two rounds": (1, coding),
+        "plan 500 over HTTP": (4, over_http),
         "score 1 text": (40, lambda c: c.score(texts[:1], "matter")),
         "score 200, model carried": (20, lambda c: c.score(texts[:200], carried)),
         "analyse 10,000, spread": (3, lambda c: c.analyze(texts, "matter")),
@@ -143,7 +169,8 @@ def disturb(load: Load, servers: list[ServerProcess], folder: Path) -> Counter[s
 
 def soak(minutes: float, stack: ExitStack) -> list[str]:
     folder = Path(stack.enter_context(TemporaryDirectory()))
-    watched, *others = (ServerProcess(models=folder, reload_seconds=2) for _ in range(3))
+    watched = ServerProcess(models=folder, reload_seconds=2, http_listen="127.0.0.1:0")
+    others = [ServerProcess(models=folder, reload_seconds=2) for _ in range(2)]
     stack.callback(lambda: [server.kill() for server in (watched, *others)])
     steady = stack.enter_context(Client(watched.ready().address))
     publish(folder / "matter.model", steady.train(*matter(400, seed=0), task="review").content)
@@ -151,7 +178,7 @@ def soak(minutes: float, stack: ExitStack) -> list[str]:
         eventually(lambda server=server: server.ready().metric("models_loaded"))
     replicas = stack.enter_context(Client([server.address for server in (watched, *others)]))
     raw = stack.enter_context(grpc.insecure_channel(watched.address))
-    load = Load(jobs(steady, raw), steady, replicas)
+    load = Load(jobs(steady, raw, watched.http_address), steady, replicas)
 
     process, megabytes = psutil.Process(watched.process.pid), []
     with ThreadPoolExecutor(CALLERS + 1) as pool:

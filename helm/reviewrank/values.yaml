@@ -38,10 +38,12 @@ models:
 # Names or folders. The image must hold them; one built with ENCODER offers that by itself.
 encoders: []
 
-# The server's --max-* options: `rows` is --max-rows. Size them with the memory limit.
-limits:
-  # 512 MiB. Training takes up to ten times its text, which must fit the memory below.
-  requestBytes: 536870912
+# The server's --max-* options: `rows` is --max-rows. Its memory budget follows resources.limits.
+limits: {}
+
+# The same calls as JSON, on port 8080 of both Services, with the same TLS and tokens.
+http:
+  enabled: false
 
 logLevel: info
 # "[::]" in a cluster that has only IPv6.

@@ -1,7 +1,9 @@
 import base64
 import json
 import re
+import ssl
 from dataclasses import fields
+from http.client import HTTPSConnection
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ EVERYTHING = {
     "token": {"existingSecret": "my-token"},
     "models": MODELS | {"trustJoblib": True},
     "encoders": ["/models/encoder"],
+    "http": {"enabled": True},
     "listenHost": "[::]",
     "networkPolicy": {"egress": [{"ports": [{"port": 53}]}]},
     "autoscaler": {"enabled": True},
@@ -88,6 +91,22 @@ def test_no_callers_means_nobody_rather_than_everybody(cluster):
     assert [rule["ports"] for rule in policy["ingress"]] == [[{"port": "metrics"}]]
 
 
+@pytest.mark.parametrize("enabled", [None, True])
+def test_http_is_off_unless_asked_for_and_then_open_to_grpc_s_callers(cluster, enabled):
+    manifests = cluster.render({"http": {"enabled": True}} if enabled else {})
+    for service in (each for each in manifests if each["kind"] == "Service"):
+        assert ("http" in [port["name"] for port in service["spec"]["ports"]]) == bool(enabled)
+    rules = only(manifests, "NetworkPolicy")["spec"]["ingress"]
+    peers = {rule["ports"][0]["port"]: rule["from"] for rule in rules}
+    assert peers.get("http") == (enabled and peers["grpc"])
+    assert ("--http-listen" in json.dumps(manifests)) == bool(enabled)
+
+
+def test_the_drain_outlasts_a_cached_dns_answer(cluster):
+    (container,) = pod_of(only(cluster.render({}), "Deployment"))["containers"]
+    assert int(dict(a.split("=") for a in container["args"][1:])["--drain-seconds"]) > 30
+
+
 def test_every_limit_of_the_server_can_be_set(cluster):
     names = [limit.name.removeprefix("max_") for limit in fields(Limits)]
     limits = {re.sub("_(.)", lambda match: match[1].upper(), name): 1 << 40 for name in names}
@@ -127,6 +146,7 @@ def test_the_server_runs_with_the_installed_arguments_environment_and_secrets(cl
     values = {
         "models": MODELS,
         "limits": {"rows": 500},
+        "http": {"enabled": True},
         "shutdown": {"drainSeconds": 1},
         "env": [{"name": "REVIEWRANK_MAX_CALLS", "value": "7"}],
     }
@@ -134,7 +154,8 @@ def test_the_server_runs_with_the_installed_arguments_environment_and_secrets(cl
     pod = pod_of(cluster.get("deployment", "reviewrank"))
     (container,) = pod["containers"]
     mount_volumes(cluster, pod, tmp_path)
-    for port, option in zip(container["ports"], ("listen", "metrics-listen"), strict=True):
+    options = "listen", "metrics-listen", "http-listen"
+    for port, option in zip(container["ports"], options, strict=True):
         assert f"--{option}=0.0.0.0:{port['containerPort']}" in container["args"]
     arguments = [
         re.sub("listen=.*", "listen=127.0.0.1:0", argument).replace("=/", f"={tmp_path}/")
@@ -160,6 +181,12 @@ def test_the_server_runs_with_the_installed_arguments_environment_and_secrets(cl
         with Client(server.address, tls=tls) as client, pytest.raises(ReviewRankError) as refusal:
             client.list_models()
         assert refusal.value.code == StatusCode.UNAUTHENTICATED
+        trust = ssl.create_default_context(cafile=tls.ca)
+        for given, status in ((token, 200), ("wrong", 401)):
+            link = HTTPSConnection(server.http_address, context=trust)
+            headers = {"Authorization": f"Bearer {given}", "Content-Type": "application/json"}
+            link.request("POST", "/v1/ListModels", "{}", headers)
+            assert link.getresponse().status == status
 
         server.process.terminate()
         assert server.process.wait(PATIENCE) == 0

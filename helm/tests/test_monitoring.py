@@ -30,6 +30,7 @@ def metrics():
     texts, labels = matter(300, seed=1)
     with ServerProcess() as server, Client(server.ready().address) as client:
         client.analyze(texts, client.train(texts, labels, task="review"))
+        client.start_review(texts, *labels.T, texts).next_batch()
         return server.metrics()
 
 

@@ -67,7 +67,8 @@ _CONNECTION = (
 _ENCODER = click.option(
     "--encoder",
     metavar="NAME",
-    help="A sentence encoder for short answers: minilm, or a folder. Needs the `encoder` extra.",
+    help="A sentence encoder for short answers: minilm, multilingual, a hub name or a folder. "
+    "Needs the `encoder` extra.",
 )
 
 connection_options = gathered("server", Server, *_CONNECTION)

@@ -20,6 +20,8 @@ ModelLike = str | bytes | TrainedModel | ModelSource
 
 # Chunks are kept until they are scored, so that a call can be made again.
 _CHUNKS_UNDER_WAY = 64
+# A server holds the whole of a unary reply, which with many labels dwarfs its request.
+_MOST_UNARY_ROWS = 2048
 _CALLS_TO_ONE_SERVER, _CALLS_TO_REPLICAS = 2, 8
 
 
@@ -83,7 +85,7 @@ def _score_part(
     if model.sha256 or not model.content:
         known = ModelSource(model.name, b"", model.sha256)
         try:
-            if len(part) > 1:
+            if len(part) > 1 or len(part[0]) > _MOST_UNARY_ROWS:
                 return stream(known)
             return transport.call("Score", request(known, inputs.for_the_wire(part[0])))
         except ReviewRankError as error:

@@ -70,6 +70,9 @@ spec:
             - serve
             - --listen={{ .Values.listenHost }}:50051
             - --metrics-listen={{ .Values.listenHost }}:9464
+            {{- if .Values.http.enabled }}
+            - --http-listen={{ .Values.listenHost }}:8080
+            {{- end }}
             - --log-level={{ .Values.logLevel }}
             - --drain-seconds={{ .Values.shutdown.drainSeconds }}
             - --grace-seconds={{ .Values.shutdown.graceSeconds }}
@@ -107,6 +110,10 @@ spec:
               containerPort: 50051
             - name: metrics
               containerPort: 9464
+            {{- if .Values.http.enabled }}
+            - name: http
+              containerPort: 8080
+            {{- end }}
           # Liveness does not wait for the models: a restart would not mend a broken file.
           startupProbe:
             httpGet: {path: /healthz, port: metrics}

@@ -13,7 +13,11 @@ spec:
   policyTypes: [Ingress, Egress]
   {{- /* A rule with an empty `from` would admit everyone, so an empty list makes no rule. */}}
   ingress:
-    {{- range $port, $peers := dict "grpc" .Values.networkPolicy.callers "metrics" .Values.networkPolicy.scrapers }}
+    {{- $ports := dict "grpc" .Values.networkPolicy.callers "metrics" .Values.networkPolicy.scrapers }}
+    {{- if .Values.http.enabled }}
+    {{- $_ := set $ports "http" .Values.networkPolicy.callers }}
+    {{- end }}
+    {{- range $port, $peers := $ports }}
     {{- with $peers }}
     - ports:
         - port: {{ $port }}

@@ -19,3 +19,9 @@ spec:
     - name: metrics
       port: 9464
       targetPort: metrics
+    {{- if .Values.http.enabled }}
+    - name: http
+      port: 8080
+      targetPort: http
+      appProtocol: {{ .Values.tls.enabled | ternary "https" "http" }}
+    {{- end }}

@@ -18,3 +18,9 @@ spec:
       port: 50051
       targetPort: grpc
       appProtocol: {{ .Values.tls.enabled | ternary "tls" "grpc" }}
+    {{- if .Values.http.enabled }}
+    - name: http
+      port: 8080
+      targetPort: http
+      appProtocol: {{ .Values.tls.enabled | ternary "https" "http" }}
+    {{- end }}

@@ -20,6 +20,8 @@ from reviewrank_service.parallel import map_parallel
 
 _BLOCK_BYTES = 1 << 22
 _BLOCK_ROWS = 1 << 13
+# A scorer makes a dozen tables of a block's rows by labels.
+_BLOCK_CELLS = 1 << 18
 _DENSE_CELLS = 1 << 22
 
 
@@ -52,7 +54,7 @@ class ServedModel:
         if documents.width != card.width:
             cause = f"the model takes rows of {card.width} features, not {documents.width}"
             raise InvalidInput(f"{field}.{documents.kind}.width", cause)
-        most_rows = _BLOCK_ROWS
+        most_rows = min(_BLOCK_ROWS, _BLOCK_CELLS // len(card.labels) + 1)
         if card.input == "dense":
             most_rows = max(1, min(most_rows, _DENSE_CELLS // card.width))
         blocks = map_parallel(self._posteriors, documents.chunks(_BLOCK_BYTES, most_rows))

@@ -99,7 +99,7 @@ class Interceptor:
                 with self._lock:
                     self._open.discard(call)
                 self._memory.close(account)
-                _log_call(outcome, seconds, entry)
+                _log_call(outcome, seconds, entry | {"reserved_bytes": account.peak})
 
             # Once the reply has left: it takes memory, and the caller need not wait for the log.
             if not context.add_callback(end):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import grpc
 
 from reviewrank.transport import STREAM_SERVICE, UNARY_SERVICE
+from reviewrank_service.cache import Cache
 from reviewrank_service.compiled import compile_all
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.memory import current_account
@@ -53,7 +54,9 @@ class Server:
         self._interceptor = Interceptor(self._credentials, limits, self._metrics, memory)
         self._stopping = threading.Event()
         operations = Operations(self._registry, limits, memory.budget, self._metrics)
-        calls, caches = Calls(operations), (self._registry.recent, operations.collections)
+        self._vectors: Cache[Any] = Cache(memory.budget, "vectors", memory.limit)
+        calls = Calls(operations)
+        caches = self._registry.recent, operations.collections, self._vectors
         self._metrics.registry.register(MemoryCollector(memory.limit, memory.budget, caches))
         self._metrics.ready.set_function(self.is_ready)
         self._metrics.credentials_broken.set_function(lambda: bool(self._credentials.fault))
@@ -91,7 +94,7 @@ class Server:
         for name in self._settings.encoders:
             from reviewrank_service.models.features.encoder import load_encoder
 
-            encoder = load_encoder(name)
+            encoder = load_encoder(name, self._vectors)
             self._encoders[encoder.name] = encoder
         self._memory.start()
         self._reload()

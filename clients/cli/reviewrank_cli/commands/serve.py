@@ -66,7 +66,7 @@ def _limit_options(function: Any) -> Any:
     "encoders",
     multiple=True,
     metavar="NAME",
-    help='A sentence encoder to offer: "minilm", or a folder.',
+    help="A sentence encoder to offer: minilm, multilingual, a hub name or a folder.",
 )
 @_option("--tls-cert", type=_FILE, help="The server's certificate chain (PEM).")
 @_option("--tls-key", type=_FILE, help="Its private key (PEM).")

@@ -13,6 +13,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from reviewrank.values.documents import Strings
+from reviewrank_service.cache import Cache
 from reviewrank_service.errors import InvalidInput, Unsupported
 from reviewrank_service.models.features.encoder_settings import EncoderSettings, read_settings
 from reviewrank_service.parallel import map_parallel
@@ -50,7 +51,11 @@ _PROBES = (
 )
 
 
-def load_encoder(source: str, cache_bytes: int = CACHE_BYTES) -> "OnnxEncoder":
+# An encoder's recent vectors by their texts' hashes. They leave the server's cache all at once.
+Vectors = OrderedDict[bytes, NDArray[np.float32]]
+
+
+def load_encoder(source: str, cache: Cache[Vectors] | None = None) -> "OnnxEncoder":
     """By a published name, a folder, or a hub name. Downloads happen on first use.
 
     The model has tokenizer.json, and model.onnx or onnx/model.onnx.
@@ -66,7 +71,7 @@ def load_encoder(source: str, cache_bytes: int = CACHE_BYTES) -> "OnnxEncoder":
             )
         settings = PUBLISHED[source][2] if source in PUBLISHED else read_settings(folder)
         files = networks[0], folder / "tokenizer.json"
-        return OnnxEncoder(name, source, *files, settings, cache_bytes)
+        return OnnxEncoder(name, source, *files, settings, cache)
     except ImportError as error:
         raise Unsupported("encoder", "install reviewrank[encoder] to use one") from error
     except (InvalidInput, Unsupported):
@@ -107,7 +112,7 @@ class OnnxEncoder:
         network: Path,
         tokenizer: Path,
         settings: EncoderSettings,
-        cache_bytes: int,
+        cache: Cache[Vectors] | None,
         exact: bool = False,
     ) -> None:
         from tokenizers import Tokenizer
@@ -115,7 +120,7 @@ class OnnxEncoder:
         from reviewrank_service.models.features.network import Network
 
         self.name, self.source = name, source
-        self._files, self._settings, self._cache_bytes = (network, tokenizer), settings, cache_bytes
+        self._files, self._settings, self._cache = (network, tokenizer), settings, cache
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(settings.max_tokens)
@@ -130,7 +135,6 @@ class OnnxEncoder:
             self._network = fast
         # Weights may lie in files beside the network's.
         self.sha256 = _sha256([*network.parent.glob(f"{network.name}*"), tokenizer], settings)
-        self._cache: OrderedDict[bytes, NDArray[np.float32]] = OrderedDict()
         self._lock = threading.Lock()
 
     @property
@@ -141,7 +145,7 @@ class OnnxEncoder:
     def format_1(self) -> "OnnxEncoder":
         """As models with no `encoder_sha256` were trained: exact, and deaf to the settings."""
         settings = EncoderSettings()
-        return OnnxEncoder(self.name, self.source, *self._files, settings, 0, exact=True)
+        return OnnxEncoder(self.name, self.source, *self._files, settings, None, exact=True)
 
     def encode(self, texts: Strings) -> NDArray[np.float32]:
         """Texts by features."""
@@ -154,16 +158,19 @@ class OnnxEncoder:
     def _cached(self, texts: Strings) -> list[NDArray[np.float32]]:
         starts = [text[: _TOKEN_CHARACTERS * self._settings.max_tokens] for text in texts]
         keys = [xxhash.xxh3_128_digest(text.encode()) for text in starts]
+        recent = (self._cache and self._cache.get(self.sha256)) or Vectors()
         with self._lock:
-            vectors = {key: self._cache[key] for key in keys if key in self._cache}
+            vectors = {key: recent[key] for key in keys if key in recent}
         new = {key: text for key, text in zip(keys, starts, strict=True) if key not in vectors}
         vectors.update(zip(new, self._vectors(self._network, list(new.values())), strict=True))
         with self._lock:
             for key, vector in vectors.items():
-                self._cache[key] = vector
-                self._cache.move_to_end(key)
-            while len(self._cache) * (4 * self._width + 300) > self._cache_bytes:
-                self._cache.popitem(last=False)
+                recent[key] = vector
+                recent.move_to_end(key)
+            while (size := len(recent) * (4 * self._width + 300)) > CACHE_BYTES:
+                recent.popitem(last=False)
+        if self._cache and recent:
+            self._cache.put(self.sha256, recent, size)
         return [vectors[key] for key in keys]
 
     def _vectors(self, network: "Network", texts: list[str]) -> list[NDArray[np.float32]]:

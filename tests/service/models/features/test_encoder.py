@@ -5,7 +5,9 @@ import pytest
 
 from reviewrank import Client, ModelSource, ReviewRankError
 from reviewrank.values.documents import Strings
+from reviewrank_service.cache import Cache
 from reviewrank_service.errors import InvalidInput
+from reviewrank_service.memory import MemoryBudget
 from reviewrank_service.models.features.encoder import OnnxEncoder, load_encoder
 from reviewrank_service.models.storage.file import read_model, write_model
 from reviewrank_service.rpc.server import local_server
@@ -49,11 +51,16 @@ def test_a_text_with_no_tokens_has_a_vector_of_zeros(folder):
     assert not load_encoder(folder).encode(Strings.of(["", " "])).any()
 
 
-def test_the_cache_drops_what_was_used_longest_ago(folder, encoded):
-    encoder = load_encoder(folder, cache_bytes=700)
+def test_the_cache_drops_what_was_used_longest_ago(folder, encoded, monkeypatch):
+    monkeypatch.setattr("reviewrank_service.models.features.encoder.CACHE_BYTES", 700)
+    budget = MemoryBudget(1 << 30)
+    encoder = load_encoder(folder, Cache(budget, "vectors", 1 << 30))
     for text in "abacab":
         encoder.encode(Strings.of([text, text]))
     assert encoded == list("abcb")
+    budget.take(budget.open(), 1 << 30)
+    encoder.encode(Strings.of(["b"]))
+    assert encoded == list("abcbb")
 
 
 def test_an_encoder_codes_unseen_words_and_encodes_no_text_twice(folder, encoded):
@@ -128,7 +135,7 @@ def test_a_folder_without_an_encoder_is_refused(tmp_path):
 
 def test_minilm_knows_meaning_and_ignores_the_batch(reference):
     texts = ["It costs too much", "This is very expensive", "The nurses were kind " * 500]
-    encoder = load_encoder("minilm", cache_bytes=0)
+    encoder = load_encoder("minilm")
     vectors = encoder.encode(Strings.of(texts))
     assert vectors[0] @ vectors[1] > 0.6 > 0.2 > vectors[0] @ vectors[2]
     assert (encoder.encode(Strings.of(texts[1:2])) == vectors[1]).all()
