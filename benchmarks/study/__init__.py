@@ -1,0 +1,1 @@
+"""Benchmarks of a study: themes, differences between groups, and encoders."""
