@@ -113,7 +113,8 @@ def typical_answers(
             for code, rows in pools
         ]
     pairs = [(code, row) for code, rows in pools for row in rows[:count]]
-    return tuple(np.array(pairs, np.int64).reshape(-1, 2).T.copy())
+    of_code, rows = np.array(pairs, np.int64).reshape(-1, 2).T.copy()
+    return of_code, rows
 
 
 def _texts(collection: Collection, rows: Integers) -> Strings | None:
