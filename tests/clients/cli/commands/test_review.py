@@ -1,11 +1,14 @@
 import shutil
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from reviewrank_cli.files.formats import decoding
 from reviewrank_cli.files.tables import collection
+from reviewrank_service.limits import Limits
+from reviewrank_service.rpc import server
 from tests.clients.cli.commands.helpers import by_id, documents, fill_in, load, only, save
 from tests.clients.cli.files.helpers import load_file
 
@@ -139,7 +142,8 @@ def test_a_load_file_is_streamed(run, matter, monkeypatch):
     monkeypatch.setattr(collection, "KEPT_CHARACTERS", 1 << 20)
     # The server is in this process, and its buffers for a chunk are many times the chunk's size.
     monkeypatch.setattr(collection, "CHUNK_CHARACTERS", 1 << 16)
-    monkeypatch.setattr("reviewrank.scoring._CALLS_TO_ONE_SERVER", 1)
+    small = partial(server.local_server, limits=Limits(max_collection_bytes=1 << 20))
+    monkeypatch.setattr(server, "local_server", small)
     monkeypatch.setattr(decoding, "HEAD_BYTES", 1 << 16)
     run("train examples.csv --out a.model")
     run("review matter.csv --model a.model --costs cs1 --out plan.csv")  # Imports are not counted.
