@@ -34,7 +34,9 @@ def next_step(result: ReviewRound) -> Step:
     plan, counts = result.plan, result.plan.counts
     if len(plan.batch):
         due = {"responsiveness": counts.responsiveness_due, "privilege": counts.privilege_due}
-        asked = " and ".join(f"{count(n, 'document')} for {name}" for name, n in due.items() if n)
+        asked = " and ".join(f"{n:,} for {name}" for name, n in due.items() if n)
+        noun = "document" if next(filter(None, due.values()), 0) == 1 else "documents"
+        asked = asked.replace(" for", f" {noun} for", 1)
         return Step(f"Review {asked}.", "Start at the top, and plan again as answers come in.")
     if len(plan.queue):
         return Step(
@@ -59,10 +61,10 @@ def next_step(result: ReviewRound) -> Step:
 
 def unread(plan: ReviewPlan, privilege: bool) -> str:
     totals, produced = plan.totals, plan.counts.produce
-    check = "a privilege review" if privilege else "a review"
+    check = "privilege review" if privilege else "review"
     if not totals.produced_unread:
-        return f"Nothing goes out without {check}."
-    said = f"{totals.produced_unread:,} of {produced:,} go out unread, without {check}."
+        return f"Nothing goes out without a {check}."
+    said = f"{totals.produced_unread:,} of the {produced:,} to produce go out unread (no {check})."
     if not privilege:
         return said
     if np.isnan(expected := totals.expected_privileged_unread):

@@ -64,7 +64,7 @@ def test_a_review_page_gives_the_plans_figures_and_spells_out_its_words(client):
     read, counts, totals = Page(html), plan.counts, plan.totals
     for expected in (
         f"Review {counts.responsiveness_due:,} documents for responsiveness "
-        f"and {counts.privilege_due:,} documents for privilege.",
+        f"and {counts.privilege_due:,} for privilege.",
         f"This plan {totals.expected_cost:,.0f}",
         f"Review everything {totals.fully_manual_cost:,.0f}",
         f"{counts.withhold:,}Not responsive Set aside as not responsive",
