@@ -75,7 +75,9 @@ class ReviewFiles:
 
 @dataclass(frozen=True)
 class Study:
-    frame: Path | None
+    frame: tuple[Path, ...]
+    by: tuple[str, ...]
+    overlap: float
     single_code: bool | None
     weight_column: str | None
     unweighted: bool
@@ -89,11 +91,22 @@ class Study:
 class CodingFiles:
     out: Path
     binary: bool
+    mentions: bool
+    themes: Path | None
+    agreement: Path | None
+    disagreements: Path | None
+    title: tuple[str, ...]
     frequencies: Path | None
     work_lists: Path | None
     coders: int
     list_size: int
     report: Path | None
+
+    def themes_path(self, drafted: bool) -> Path | None:
+        """A drafted frame is always written."""
+        return self.themes or (
+            self.out.with_name(f"{self.out.name}.draft.csv") if drafted else None
+        )
 
     def work_list_paths(self) -> list[Path]:
         path = self.work_lists

@@ -91,7 +91,22 @@ _CODES = (
         "--empty-codes",
         type=click.Choice(["none", "uncoded"]),
         help="Whether no code applies to an example with empty codes, or it is yet to be coded. "
-        "[default: none, unless it is among the answers to code]",
+        "[default: none, unless the file is ANSWERS, partly coded]",
+    ),
+)
+_SURVEY = (
+    click.option(
+        "--map-value",
+        multiple=True,
+        metavar="CELL=MEANING",
+        help="What a cell of a code column means: yes, no, empty, or codes. May be repeated.",
+    ),
+    click.option(
+        "--opinion-column",
+        multiple=True,
+        metavar="PATTERN",
+        help="Another machine's codes: one column of them, or a column from 0 to 1 for each code, "
+        "as in 'llm_*'. May be repeated.",
     ),
 )
 _MATTER = (
@@ -139,4 +154,4 @@ review_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET,
 matter_reading_options = gathered(
     "reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_REVIEW_CODING, *_MATTER
 )
-coding_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_CODES)
+coding_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_CODES, *_SURVEY)

@@ -9,10 +9,10 @@ from reviewrank_cli.connection import Server, server_options
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.options import (
     INPUT,
+    INPUT_FILE,
     OUTPUT,
     SHARE,
     classifier_options,
-    frame_option,
     gathered,
     measure_options,
     single_code_option,
@@ -26,7 +26,13 @@ deliverable_options = gathered(
         "--out", type=OUTPUT, required=True, help="The coded answers: .csv, .xlsx or .sav."
     ),
     click.option("--binary", is_flag=True, help="Add a 0/1 column for each code."),
+    click.option("--mentions", is_flag=True, help="Add a column for each mention."),
     click.option("--frequencies", type=OUTPUT, help="The table of codes and nets."),
+    click.option("--themes", type=OUTPUT, help="Groups of answers that fit no code."),
+    click.option("--agreement", type=OUTPUT, help="How far coders agree, by coder and code."),
+    click.option(
+        "--disagreements", type=OUTPUT, help="A work list of the answers on which coders differ."
+    ),
     click.option(
         "--work-lists",
         type=OUTPUT,
@@ -46,12 +52,33 @@ deliverable_options = gathered(
         show_default=True,
         help="The most answers in a work list.",
     ),
-    click.option("--report", type=OUTPUT, help="One HTML page for the research manager."),
+    click.option("--report", type=OUTPUT, help="One HTML page for the client."),
+    click.option(
+        "--title", multiple=True, help="A question's wording, in the order of --text-column."
+    ),
 )
 study_options = gathered(
     "study",
     Study,
-    frame_option,
+    click.option(
+        "--frame",
+        type=INPUT_FILE,
+        multiple=True,
+        help="The code frame: code, label, description, synonyms, net, exclusive, formerly. One "
+        "for all questions, or one for each in the order of --text-column.",
+    ),
+    click.option(
+        "--by",
+        multiple=True,
+        metavar="COLUMN",
+        help="Compare groups, such as waves. May be repeated.",
+    ),
+    click.option(
+        "--overlap",
+        type=click.FloatRange(0, 1),
+        default=0.0,
+        help="The share of answers that a second coder gets too, such as 0.1.",
+    ),
     single_code_option,
     click.option("--weight-column", metavar="NAME", help="Respondent weights. [default: weight]"),
     click.option("--unweighted", is_flag=True, help="Ignore a column of weights."),
@@ -82,17 +109,19 @@ def command(
     reading: Reading,
     server: Server,
 ) -> None:
-    """Code the open-ended ANSWERS to one question, and rank them for inspection.
+    """Code open-ended ANSWERS, and rank them for inspection.
 
-    Inspecting from rank 1 down raises accuracy fastest. Run it again with --reviewed to take in
-    the corrections and learn from them.
+    Start from a --frame, coded --examples, the last wave's --model, or nothing at all, which
+    drafts a frame. Inspecting from rank 1 down raises accuracy fastest. Run it again with
+    --reviewed to take in the corrections and learn from them. Each --text-column that ANSWERS has
+    is a question.
 
     Examples and reviewed files have their codes joined by ";" in a column `codes`, in a column
-    for each mention, or in a 0/1 column for each code. With neither --examples nor --model,
-    ANSWERS needs a column of posteriors for each code, named `p_<code>`.
+    for each mention, or in a 0/1 column for each code. Your own posteriors go in a column
+    `p_<code>` for each code.
 
     \b
-      reviewrank code survey.xlsx --examples coded-by-hand.xlsx \\
+      reviewrank code survey.xlsx --text-column Q1 --text-column Q2 --frame frame.csv \\
           --out coded.xlsx --work-lists round-1.xlsx
     """
     from reviewrank_cli.jobs.coding import run_coding

@@ -49,8 +49,8 @@ def command(
       reviewrank train wave-1.xlsx --out likes.model
     """
     from reviewrank_cli.files import names
-    from reviewrank_cli.files.inputs.coded import read_coding_examples
-    from reviewrank_cli.files.inputs.frame import Frame, read_frame
+    from reviewrank_cli.files.coding.examples import read_coding_examples
+    from reviewrank_cli.files.coding.frame import read_frame
     from reviewrank_cli.files.inputs.review_files import read_review_examples
     from reviewrank_cli.files.tables.table import Table
     from reviewrank_cli.files.writing.output import Outputs
@@ -65,8 +65,7 @@ def command(
     if task == "review":
         examples = read_review_examples(path, reading)
     else:
-        codes = (read_frame(frame) if frame else Frame()).code_list()
-        examples = read_coding_examples(path, reading, codes=codes, single_code=single_code)
+        examples = read_coding_examples(path, reading, frame and read_frame(frame), single_code)
     with server.connect() as client:
         model = client.train(
             examples.documents,

@@ -10,22 +10,23 @@ import numpy as np
 
 from reviewrank import (
     Client,
-    CodeFrame,
     InspectionJob,
-    Net,
-    RankedInspection,
     ReviewJob,
 )
+from reviewrank.values.coding_round import CodingBrief, CodingRoundRequest
 from reviewrank.values.documents import Strings
 from reviewrank.values.review_round import PrivilegeScreen, ReviewBrief, ReviewRoundRequest
-from reviewrank.values.rounds import Fields, RoundCollection, RoundOptions
+from reviewrank.values.rounds import Fields, Judgments, RoundCollection, RoundOptions
+from reviewrank.values.study import StudyJob
 from reviewrank.workflows.review import Review
 from reviewrank_cli.connection import Server
 from reviewrank_cli.demo import files, terminal
 from reviewrank_cli.demo.matter import ATTORNEYS, REQUEST, Document, synthetic_matter
-from reviewrank_cli.demo.survey import FRAME, Answer, synthetic_survey
+from reviewrank_cli.demo.survey import FRAME, Answer, survey_frame, synthetic_survey
+from reviewrank_cli.files.coding.results import CodedAnswers
+from reviewrank_cli.files.coding.survey import Question
 from reviewrank_cli.progress import note
-from reviewrank_cli.report.coding import coding_part
+from reviewrank_cli.report.coding import method_part, question_parts
 from reviewrank_cli.report.page import Part, page
 from reviewrank_cli.report.review import proof_parts, review_part
 
@@ -46,7 +47,7 @@ def run_demo(out: Path | None, server: Server) -> None:
     note("Starting. The first run after installing also compiles, which takes a while.")
     with server.connect() as client:
         click.secho("All the data below is synthetic: a program made it up.", bold=True)
-        parts = [*_review(client, matter[1]), _code(client, *survey)]
+        parts = [*_review(client, matter[1]), *_code(client, *survey)]
     report = page("Demo: a matter and a survey", parts, synthetic=True)
     tables = files.matter_tables(*matter) | files.survey_tables(*survey)
     files.write_folder(folder, tables, files.matter_texts(matter[1]) | {"report.html": report})
@@ -88,20 +89,22 @@ def _review(client: Client, collection: Sequence[Document]) -> list[Part]:
     return [review_part(request, result, ids, {}, "$"), *proof_parts(review.result())]
 
 
-def _code(client: Client, examples: Sequence[Answer], answers: Sequence[Answer]) -> Part:
-    wording = {code.code: code.label for code in FRAME}
-    nets = dict.fromkeys(code.net for code in FRAME if code.net)
-    frame = CodeFrame(
-        tuple(Net(net, tuple(code.code for code in FRAME if code.net == net)) for net in nets),
-        tuple(code.code for code in FRAME if code.exclusive),
+def _code(client: Client, examples: Sequence[Answer], answers: Sequence[Answer]) -> list[Part]:
+    frame, texts = survey_frame(), [answer.text for answer in answers]
+    weights = np.array([answer.weight for answer in answers])
+    job = InspectionJob(target=0.95, frame=frame.rules(), weights=weights)
+    codes = np.array([[code.code in one.codes for code in FRAME] for one in examples], np.int8)
+    result = client.coding_round(
+        CodingRoundRequest(
+            RoundCollection(texts, [example.text for example in examples]),
+            Judgments(len(texts) + np.arange(len(examples)), codes),
+            CodingBrief(frame.brief()),
+            job,
+            RoundOptions(return_scores=True),
+            study=StudyJob(np.zeros(len(texts), np.int32), typical_answers=3),
+        )
     )
-    job = InspectionJob(
-        target=0.95, frame=frame, weights=np.array([answer.weight for answer in answers])
-    )
-    codes = [[code in example.codes for code in wording] for example in examples]
-    model = client.train([example.text for example in examples], codes, labels=list(wording))
-    texts = [answer.text for answer in answers]
-    analysis = client.analyze(texts, model, inspection=job)
-    terminal.show_coding(answers, analysis, job)
-    ranked = RankedInspection(analysis.inspection, analysis.priors, analysis.manifest)
-    return coding_part(ranked, job, model.card, [answer.id for answer in answers], texts, wording)
+    terminal.show_coding(answers, result, job)
+    question = Question("text", "What should the railway do better?", 0, texts, texts)
+    coded = CodedAnswers([answer.id for answer in answers], [question], frame.entries, job, result)
+    return [*question_parts(coded, titled=True), method_part(coded, titled=False)]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
+from reviewrank_cli.files.coding.frame import Entry, Frame
+
 
 @dataclass(frozen=True)
 class Code:
@@ -80,6 +82,15 @@ class Answer:
     text: str
     codes: tuple[str, ...]
     weight: float
+
+
+def survey_frame() -> Frame:
+    return Frame(
+        tuple(
+            Entry(one.code, one.label, nets=(one.net,) if one.net else (), exclusive=one.exclusive)
+            for one in FRAME
+        )
+    )
 
 
 def synthetic_survey(size: int, seed: int) -> list[Answer]:

@@ -6,8 +6,9 @@ from textwrap import fill, shorten
 import click
 import numpy as np
 
-from reviewrank import Analysis, InspectionJob
+from reviewrank import InspectionJob
 from reviewrank.values.arrays import Floats
+from reviewrank.values.coding_round import CodingRound
 from reviewrank.values.review import DECISIONS, LOG, PRODUCE, REVIEWS, WITHHOLD
 from reviewrank.values.review_round import ReviewRound
 from reviewrank_cli.demo.matter import Document
@@ -73,8 +74,9 @@ def _reviews(result: ReviewRound) -> str:
     return count(counts.responsiveness_done + counts.privilege_done, "review")
 
 
-def show_coding(answers: Sequence[Answer], analysis: Analysis, job: InspectionJob) -> None:
-    inspection = analysis.inspection
+def show_coding(answers: Sequence[Answer], result: CodingRound, job: InspectionJob) -> None:
+    inspection, scores = result.inspection, result.scores
+    assert scores is not None
     _job(f"A synthetic survey: what do {len(answers):,} passengers want from their railway?")
 
     def in_doubt(posteriors: Floats) -> str:
@@ -90,7 +92,7 @@ def show_coding(answers: Sequence[Answer], analysis: Analysis, job: InspectionJo
                 _cut(answers[row].text),
                 str(np.count_nonzero(inspection.representatives == row)),
                 ";".join(FRAME[n].code for n in inspection.codes[row].nonzero()[0]) or "none",
-                in_doubt(analysis.scores.posteriors[row]),
+                in_doubt(scores.posteriors[row]),
             )
             for rank, row in enumerate(inspection.ranking[:_SHOWN].tolist(), 1)
         ],

@@ -156,6 +156,8 @@ KNOWN = OF_CONTENT.union(
     *FAMILY, *PARENT, *DUPLICATES, *FILE_HASH, *FORCED, *COST_FACTOR, *WEIGHT, *CHECKED, *SUGGESTED
 ).union(*CHILDREN, *JUDGE, *JUDGED_AT, *ROUND, *SELECTION, *EARLIER_ANSWERS, LOG_DETAILS, _METADATA)
 
+# How survey platforms mark a question that was skipped or not shown.
+UNANSWERED = re.compile(r"-(9{1,4}|9{1,3}[678]|66|77|88)(\.0+)?")
 # What a spreadsheet shows for a formula that failed, in its commonest languages.
 _ERROR = re.compile(
     r"#(N/?[ABDV]|(NAME|NOME?|NAAM|¿NOMBRE)\?|GETTING_DATA|¡?(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|"

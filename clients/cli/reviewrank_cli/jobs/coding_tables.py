@@ -1,99 +1,82 @@
-"""The tables that coding writes."""
+"""A coding's tables of figures."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
-from reviewrank import Inspection
 from reviewrank.values.arrays import Floats
-from reviewrank.values.inspection import ANSWER_STATUSES
-from reviewrank_cli.files.inputs.codes import FLAG_PREFIX, joined_codes
-from reviewrank_cli.files.inputs.frame import Frame
-from reviewrank_cli.files.tables.collection import Collection
-from reviewrank_cli.files.writing.cells import Cells, Columns, ranks, words
-
-# Near the target, shorter lists would only mean more rounds.
-SMALLEST_ROUND = 30
-INSTRUCTIONS = (
-    "Work from the top down, and stop wherever you like.",
-    "Where the codes are right, type x under `checked`.",
-    "Where they are wrong, correct `codes`. Separate codes with ; and empty the cell for none.",
-    "Leave the other columns as they are. A row that you do not touch will be asked again.",
-)
+from reviewrank.values.study import UNDEFINED
+from reviewrank_cli.files.coding.results import CodedAnswers
+from reviewrank_cli.files.writing.cells import Cells, Columns, words
 
 
-class CodingTables:
-    def __init__(
-        self, answers: Collection, codes: Sequence[str], frame: Frame, inspection: Inspection
-    ) -> None:
-        self._ids, self._codes, self._frame = answers.ids, codes, frame
-        self._inspection = inspection
-        has_text = answers.text_column is not None
-        self.texts = list(answers.contents()) if has_text else [""] * len(answers)
-        self._joined = joined_codes(inspection.codes, codes)
+def frequencies(coded: CodedAnswers) -> Iterator[Columns]:
+    """A table for each question, and for each group of its respondents."""
+    table, inspection, codes = coded.crosstab, coded.inspection, len(coded.entries)
+    size, nets = len(table.names), [""] * (len(table.names) - codes)
+    beaten = defaultdict(list)
+    for name, higher, lower in coded.differences():
+        beaten[higher, name].append(coded.group_of(lower)[1])
 
-    def coded(self, *, binary: bool, weights: Floats | None) -> Columns:
-        inspection, ids = self._inspection, self._ids
-        twins = enumerate(inspection.representatives.tolist())
-        blank = inspection.statuses == ANSWER_STATUSES.index("blank")
-        table: dict[str, Cells] = {
-            "id": ids,
-            "text": self.texts,
-            "codes": self._joined,
-            "rank": ranks(inspection.ranking, len(ids)),
-            "status": words(ANSWER_STATUSES, inspection.statuses),
-            "same_as": ["" if twin == row or blank[row] else ids[twin] for row, twin in twins],
-            # Shows what a coder changed, if the file comes back whole.
-            "suggested": self._joined,
-        }
-        if weights is not None:
-            table["weight"] = weights
-        if binary:
-            # A blank is missing, so that a column's mean is a share of those who answered.
-            for code, flags in zip(self._codes, inspection.codes.T, strict=True):
-                table[FLAG_PREFIX + code] = np.ma.masked_array(flags, blank)
-        return table
+    def percent(respondents: Floats, column: int) -> Floats:
+        return np.round(100 * respondents[column] / (table.bases[column] or np.nan), 2)
 
-    def frequencies(self) -> Columns:
-        counts, codes = self._inspection.frequencies, len(self._codes)
-        nets = len(counts.names) - codes
+    for n, question in enumerate(coded.questions):
+        for column in coded.columns_of(n).tolist():
+            by, group = coded.group_of(column)
+            columns: dict[str, Cells] = {"question": [question.name] * size}
+            columns |= {"by": [by] * size, "group": [group] * size} if coded.groupings else {}
+            columns |= {
+                "code": table.names,
+                "label": [entry.short_label for entry in coded.entries] + nets,
+                "kind": ["code"] * codes + ["net"] * len(nets),
+                "assigned": np.round(table.assigned[column], 2),
+                "assigned_percent": percent(table.assigned, column),
+                "estimate": np.round(table.estimate[column], 2),
+                "estimate_percent": percent(table.estimate, column),
+                "lower_percent": percent(table.lower, column),
+                "upper_percent": percent(table.upper, column),
+                "base": np.full(size, round(float(table.bases[column]), 2)),
+                "estimated_f": np.append(inspection.accuracy_by_code, [np.nan] * len(nets)).round(
+                    3
+                ),
+                "low_support": words(("", "yes"), inspection.low_support.astype(np.int8)) + nets,
+                "respondents": np.full(size, table.respondents[column]),
+                "population_lower_percent": percent(table.population_lower, column),
+                "population_upper_percent": percent(table.population_upper, column),
+            }
+            if coded.groupings:
+                columns["higher_than"] = [";".join(beaten[column, name]) for name in range(size)]
+            yield columns
 
-        def percent(respondents: Floats) -> Floats:
-            return np.round(100 * respondents / (counts.base or np.nan), 2)
 
-        return {
-            "code": counts.names,
-            "label": [self._frame.wording.get(code, "") for code in self._codes] + [""] * nets,
-            "kind": ["code"] * codes + ["net"] * nets,
-            "assigned": np.round(counts.assigned, 2),
-            "assigned_percent": percent(counts.assigned),
-            "estimate": np.round(counts.estimate, 2),
-            "estimate_percent": percent(counts.estimate),
-            "lower_percent": percent(counts.lower),
-            "upper_percent": percent(counts.upper),
-            "base": np.full(codes + nets, round(counts.base, 2)),
-            "estimated_f": np.append(self._inspection.accuracy_by_code, [np.nan] * nets).round(3),
-            "low_support": words(("", "yes"), self._inspection.low_support.astype(np.int8))
-            + [""] * nets,
-        }
+def themes(coded: CodedAnswers) -> Columns:
+    """In the columns of a frame, so that rows can be copied into one."""
+    found = coded.result.study.themes
+    return {
+        "code": [entry.code for entry in coded.entries] if coded.drafted else [""] * len(found),
+        "label": [", ".join(theme.words[:3]) for theme in found],
+        "synonyms": [";".join(theme.words) for theme in found],
+        "question": [";".join(question.name for question in coded.questions)] * len(found),
+        "answers": np.array([theme.size for theme in found]),
+        "typical_answers": [" | ".join(coded.texts[row] for row in t.rows) for t in found],
+    }
 
-    def work_list(self, coder: int, size: int) -> Columns:
-        """About as many as reach the target. `suggested` stays, to show what was changed."""
-        inspection, depth = self._inspection, self._inspection.depth_for_target
-        needed = inspection.coders[: depth and max(depth, SMALLEST_ROUND)]
-        places = np.flatnonzero(needed == coder)[:size]
-        rows = inspection.ranking[places].tolist()
-        codes = [self._joined[row] for row in rows]
-        return {
-            "id": [self._ids[row] for row in rows],
-            "text": [self.texts[row] for row in rows],
-            "codes": codes,
-            "checked": [""] * len(rows),
-            "suggested": codes,
-            "rank": places + 1,
-            "identical_answers": np.bincount(inspection.representatives)[rows],
-        }
 
-    def help_sheets(self) -> dict[str, Columns]:
-        wording = [self._frame.wording.get(code, "") for code in self._codes]
-        return {"frame": {"code": self._codes, "label": wording}, "how to": {"steps": INSTRUCTIONS}}
+def agreement(coded: CodedAnswers) -> Columns:
+    """Krippendorff's alpha: of all coders, then of each with the others, overall and by code."""
+    found, codes = coded.result.study.agreement, ["all", *(e.code for e in coded.entries)]
+    judges, answers, alphas = [], np.zeros(0), np.zeros(0)
+    if found is not None:
+        judges, answers = ["all", *found.judges], np.append(found.answers, found.answers_by_judge)
+        by_code = np.vstack([found.by_code, found.by_judge_and_code])
+        alphas = np.column_stack([np.append(found.alpha, found.by_judge), by_code]).ravel()
+    return {
+        "question": [";".join(question.name for question in coded.questions)] * len(alphas),
+        "coder": [judge for judge in judges for _ in codes],
+        "code": codes * len(judges),
+        "label": ["", *(entry.short_label for entry in coded.entries)] * len(judges),
+        "shared_answers": np.repeat(answers, len(codes)),
+        "alpha": np.where(alphas == UNDEFINED, np.nan, alphas).round(3),
+    }

@@ -14,9 +14,10 @@ from reviewrank.values.arrays import NO, UNKNOWN, Integers
 from reviewrank.values.review import DECISIONS, PENDING, PRODUCE
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
+from reviewrank_cli.files.coding.coded_files import read_audit
+from reviewrank_cli.files.coding.codes import CodeList, natural, split_codes
+from reviewrank_cli.files.coding.judgments import flags_of
 from reviewrank_cli.files.errors import FileProblem, listed
-from reviewrank_cli.files.inputs.coded import read_inspections
-from reviewrank_cli.files.inputs.codes import CodeColumns, CodeList, written_codes
 from reviewrank_cli.files.inputs.plans import decisions_in
 from reviewrank_cli.files.inputs.review_files import read_reviews
 from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
@@ -118,9 +119,9 @@ def run_draw(path: Path, out: Path, design: Design, server: Server) -> None:
 
 def _assigned(result: Result) -> tuple[CodeList, list[list[int]]]:
     assert result.codes is not None
-    codes = CodeList()
-    written = written_codes(result.rows, CodeColumns((result.codes,)))
-    return codes, codes.positions(result.rows, written)
+    cells = list(map(split_codes, result.rows.cells(result.codes)))
+    codes = CodeList(sorted({code for cell in cells for code in cell}, key=natural))
+    return codes, [[codes.find(code) or 0 for code in cell] for cell in cells]
 
 
 def run_evaluation(
@@ -185,14 +186,14 @@ def _audited_sample(
     result: Result, rows: Integers, samples: Sequence[Path]
 ) -> tuple[SampleReview, list[str]]:
     codes, assigned = _assigned(result)
-    correct = read_inspections(samples, Reading(), result.rows.ids, codes, blind=True)
+    correct = read_audit(samples, result.rows.ids, codes)
     unanswered = rows[~np.isin(rows, list(correct))]
     _refuse_gaps(result, unanswered, samples, "codes, or an x under `checked`")
     review = SampleReview(
         result.strata,
         rows,
-        assigned_codes=codes.flags([assigned[row] for row in rows.tolist()]),
-        correct_codes=codes.flags([correct[row] for row in rows.tolist()]),
+        assigned_codes=flags_of([assigned[row] for row in rows.tolist()], len(codes.names)),
+        correct_codes=flags_of([correct[row] for row in rows.tolist()], len(codes.names)),
     )
     return review, codes.names
 

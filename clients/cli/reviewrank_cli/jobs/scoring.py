@@ -1,86 +1,23 @@
-"""From a collection's file to its scores, with only labelled rows held in memory."""
+"""The model that a round starts from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-import numpy as np
 
-from reviewrank import Client, ModelCard, Scores, TrainedModel, inputs
-from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank import Client, ModelCard, TrainedModel
 from reviewrank.values.coding_round import CodingRoundRequest
 from reviewrank.values.documents import Documents
-from reviewrank.values.models import ModelSource, Task
+from reviewrank.values.models import ModelSource
 from reviewrank.values.review_round import ReviewRoundRequest
 from reviewrank.values.rounds import Judgments, RoundCollection, RoundOptions
 from reviewrank_cli.arguments import Classifier
-from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
 
 Request = TypeVar("Request", ReviewRoundRequest, CodingRoundRequest)
-
-
-@dataclass(frozen=True, eq=False)
-class Labels:
-    """What people have said of some rows of a collection, which are in rising order."""
-
-    rows: Integers
-    # Rows by labels: YES, NO or UNKNOWN.
-    answers: Integers
-
-    def over(self, examples: Examples | None) -> "Labels":
-        """With the labels of examples that are in the collection. A later answer wins."""
-        if examples is None:
-            return self
-        inside = examples.rows >= 0
-        rows = np.union1d(self.rows, examples.rows[inside])
-        answers = np.full((len(rows), self.answers.shape[1]), UNKNOWN, np.int8)
-        answers[np.searchsorted(rows, examples.rows[inside])] = examples.answers[inside]
-        later = np.searchsorted(rows, self.rows)
-        answers[later] = np.where(self.answers == UNKNOWN, answers[later], self.answers)
-        return Labels(rows, answers)
-
-
-def train(
-    client: Client,
-    collection: Collection,
-    examples: Examples,
-    known: Labels,
-    classifier: Classifier,
-    task: Task,
-    **training: Any,
-) -> TrainedModel:
-    """On the examples and, when learning, on the other documents that are `known`."""
-    if classifier.trained_model is not None:
-        return _model_file(classifier.trained_model)
-    answers = examples.answers.copy()
-    inside = examples.rows >= 0
-    picked = np.flatnonzero(~np.isin(known.rows, examples.rows) & classifier.learn)
-    if classifier.learn:
-        answers[inside] = known.answers[np.searchsorted(known.rows, examples.rows[inside])]
-
-    documents = [examples.documents]
-    if len(picked):
-        reviewed = collection.take(known.rows[picked].tolist())
-        _check_form(collection, reviewed, examples.documents.kind, "the examples have")
-        if reviewed.dense is not None and reviewed.width != (width := examples.documents.width):
-            cause = f"it has {reviewed.width} features, and the examples have {width}"
-            raise collection.table.problem(cause)
-        documents.append(reviewed)
-    width = max(part.width for part in documents)
-    return client.train(
-        reduce(inputs.stack, (inputs.indexable(with_width(part, width)) for part in documents)),
-        np.concatenate([answers, known.answers[picked]]),
-        task=task,
-        labels=examples.labels,
-        picked=np.arange(len(answers) + len(picked)) >= len(answers),
-        method=classifier.training,
-        **training,
-    )
 
 
 def round_options(classifier: Classifier, **more: Any) -> RoundOptions:
@@ -149,18 +86,6 @@ def _model_file(path: Path) -> TrainedModel:
         return TrainedModel(content, read_model(content).card)
     except RequestError as error:
         raise click.ClickException(f"{path}: {error.cause}") from error
-
-
-def score(client: Client, collection: Collection, model: TrainedModel) -> Scores:
-    card = model.card
-
-    def fitted(chunk: Documents) -> Documents:
-        if (chunk.kind == "text") != (card.input == "text"):
-            _check_form(collection, chunk, card.input, "the model takes")
-        return with_width(chunk, card.width)
-
-    _check_numbering(collection, card)
-    return client.score(map(fitted, collection.chunks()), model if model.content else card.name)
 
 
 def _check_form(collection: Collection, documents: Documents, kind: str | None, who: str) -> None:

@@ -1,71 +1,135 @@
-"""Coded answers and their inspection, for a research manager."""
+"""Coded answers, for the client: what people said, then how the coding was checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 
-from reviewrank import Inspection, InspectionJob, ModelCard, RankedInspection
 from reviewrank.values.arrays import Floats
-from reviewrank.values.inspection import ANSWER_STATUSES
+from reviewrank.values.inspection import ANSWER_STATUSES, InspectionJob
+from reviewrank.values.study import UNDEFINED
+from reviewrank_cli.files.coding.results import CodedAnswers
 from reviewrank_cli.report.charts import Axis, Chart, Line, Mark
-from reviewrank_cli.report.page import LISTED, Part, page, part
+from reviewrank_cli.report.page import Part, page, part
 from reviewrank_cli.wording import amount
 
-
-def coding_page(
-    title: str,
-    result: RankedInspection,
-    job: InspectionJob,
-    card: ModelCard,
-    ids: Sequence[str],
-    texts: Sequence[str],
-    wording: Mapping[str, str],
-) -> str:
-    return page(title, [coding_part(result, job, card, ids, texts, wording)])
+_LETTERS = [a + b for a in ("", "A") for b in ascii_uppercase]
 
 
-def coding_part(
-    result: RankedInspection,
-    job: InspectionJob,
-    card: ModelCard,
-    ids: Sequence[str],
-    texts: Sequence[str],
-    wording: Mapping[str, str],
-) -> Part:
-    inspection = result.inspection
-    names = [f"{code} {wording.get(code, '')}".strip() for code in card.labels]
-    first = [
-        {
-            "id": ids[row],
-            "text": texts[row] if texts else "",
-            "codes": [names[code] for code in np.flatnonzero(inspection.codes[row])],
-            "copies": np.count_nonzero(inspection.representatives == row),
-        }
-        for row in inspection.ranking[:LISTED].tolist()
+@dataclass(frozen=True)
+class _Row:
+    # Among the crosstab's names.
+    position: int
+    label: str
+    # "net", "member" of one, or "code".
+    kind: str
+
+
+def coding_page(name: str, results: Sequence[CodedAnswers]) -> str:
+    titles = [question.title for coded in results for question in coded.questions]
+    parts = [one for coded in results for one in question_parts(coded, len(titles) > 1)]
+    parts += (method_part(coded, len(results) > 1) for coded in results)
+    return page(titles[0] if len(titles) == 1 else name, parts)
+
+
+def question_parts(coded: CodedAnswers, titled: bool) -> list[Part]:
+    return [
+        part(
+            "coding.html",
+            question.title if titled else "What people said",
+            "Unchecked" if coded.inspection.evidence == "none" else "Estimates",
+            **_figures(coded, n),
+        )
+        for n, question in enumerate(coded.questions)
     ]
-    statuses = np.bincount(inspection.statuses, minlength=len(ANSWER_STATUSES))
+
+
+def _figures(coded: CodedAnswers, question: int) -> dict[str, Any]:
+    table, study, own = coded.crosstab, coded.result.study, coded.rows_of(question)
+    whole, *columns = coded.columns_of(question).tolist()
+    bases = np.where(table.bases > 0, table.bases, np.nan)[:, None]
+    # Without evidence there is no estimate, and only the codes as they stand.
+    known = np.isfinite(table.estimate)
+    shares = np.where(known, table.estimate, table.assigned) / bases
+    typical: dict[int, list[str]] = {}
+    for code, row in zip(study.typical_codes.tolist(), study.typical_rows.tolist(), strict=True):
+        if own.start <= row < own.stop:
+            typical.setdefault(code, []).append(coded.texts[row])
+    groupings: dict[str, dict[int, str]] = {}
+    for column in columns:
+        letters = groupings.setdefault(coded.group_of(column)[0], {})
+        letters[column] = _LETTERS[len(letters)]
+    beaten: dict[tuple[int, int], list[int]] = {}
+    for name, higher, lower in sorted(coded.differences()):
+        beaten.setdefault((higher, name), []).append(lower)
+    lower, upper = table.population_lower / bases, table.population_upper / bases
+    return {
+        "coded": coded,
+        "rows": _rows(coded, np.nan_to_num(shares[whole]).tolist()),
+        "whole": whole,
+        "shares": shares.tolist(),
+        "known": known,
+        "assigned": (table.assigned / bases)[whole].tolist(),
+        "lower": lower[whole].tolist(),
+        "upper": upper[whole].tolist(),
+        "most": float(np.nan_to_num([shares[whole], upper[whole]]).max(initial=0)),
+        "typical": typical,
+        "groupings": groupings,
+        "beaten": beaten,
+        "statuses": _statuses(coded, own),
+    }
+
+
+def _rows(coded: CodedAnswers, shares: list[float]) -> list[_Row]:
+    """The commonest first, each code under its nets, and those such as "nothing" last."""
+    entries = coded.entries
+
+    def codes(net: str | None) -> list[_Row]:
+        kind = "code" if net is None else "member"
+        own = [n for n, e in enumerate(entries) if (not e.nets if net is None else net in e.nets)]
+        own.sort(key=lambda n: -shares[n])
+        return [_Row(n, entries[n].short_label or entries[n].code, kind) for n in own]
+
+    nets = enumerate(coded.job.frame.nets, len(entries))
+    blocks = [[_Row(n, net.name, "net"), *codes(net.name)] for n, net in nets]
+    blocks += ([row] for row in codes(None))
+    blocks.sort(
+        key=lambda b: (
+            all(entries[r.position].exclusive for r in b if r.kind != "net"),
+            -shares[b[0].position],
+        )
+    )
+    return [row for block in blocks for row in block]
+
+
+def _statuses(coded: CodedAnswers, rows: slice) -> dict[str, int]:
+    counts = np.bincount(coded.inspection.statuses[rows], minlength=len(ANSWER_STATUSES))
+    return dict(zip(ANSWER_STATUSES, counts.tolist(), strict=True))
+
+
+def method_part(coded: CodedAnswers, titled: bool) -> Part:
+    inspection, found = coded.inspection, coded.result.study.agreement
     accuracy = np.append(inspection.estimated_accuracy, inspection.accuracy_by_depth)
     depth = inspection.depth_for_target
     if depth is None:
         depth = -(-len(inspection.ranking) // 10)
+    evident = inspection.evidence != "none" and bool(np.isfinite(accuracy).all())
+    which = f": {', '.join(question.name for question in coded.questions)}" * titled
     return part(
-        "coding.html",
-        "Coding and inspection",
-        "The model's estimates",
-        answers=len(inspection.statuses),
-        statuses=dict(zip(ANSWER_STATUSES, statuses.tolist(), strict=True)),
-        waiting=len(inspection.ranking),
-        accuracy=accuracy,
+        "coding_method.html",
+        f"How the coding was checked{which}",
+        "The model's estimates" if evident else "No evidence yet",
+        coded=coded,
+        evident=evident,
+        statuses=_statuses(coded, slice(None)),
+        accuracy=accuracy.tolist(),
         depth=depth,
-        aims_at_target=inspection.depth_for_target is not None,
-        first=first,
-        curve=_depth_chart(accuracy, depth, job) if len(inspection.ranking) else None,
-        frequencies=_frequencies(inspection, names, result.priors.training.tolist()),
-        base=inspection.frequencies.base,
-        manifest=result.manifest,
-        job=job,
-        card=card,
+        curve=_depth_chart(accuracy, depth, coded.job) if evident and depth else None,
+        agreement=found if found and found.alpha != UNDEFINED else None,
+        undefined=UNDEFINED,
+        manifest=coded.result.manifest,
     )
 
 
@@ -82,26 +146,3 @@ def _depth_chart(accuracy: Floats, depth: int, job: InspectionJob) -> Chart:
         lines,
         [Mark(f"After {depth:,}" if depth else "Now", depth, accuracy[depth])],
     )
-
-
-def _frequencies(
-    inspection: Inspection, names: Sequence[str], in_examples: Sequence[float]
-) -> list[dict[str, Any]]:
-    """A row for each code, then for each net, with counts as shares of those who answered."""
-    table = inspection.frequencies
-    shares = np.array([table.assigned, table.estimate, table.lower, table.upper])
-    shares /= table.base or 1
-    rows: list[dict[str, Any]] = [
-        {"name": name, "net": True, "count": assigned}
-        | dict(zip(("assigned", "value", "lower", "upper"), column, strict=True))
-        for name, assigned, column in zip(table.names, table.assigned, shares.T, strict=True)
-    ]
-    for code, name in enumerate(names):
-        rows[code] |= {
-            "name": name,
-            "net": False,
-            "in_examples": in_examples[code],
-            "accuracy": inspection.accuracy_by_code[code],
-            "low_support": inspection.low_support[code],
-        }
-    return rows

@@ -10,8 +10,8 @@ from reviewrank import Client, Costs, InspectionJob, inputs
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
+from reviewrank_cli.files.coding.examples import read_coding_examples
 from reviewrank_cli.files.errors import FileProblem, listed
-from reviewrank_cli.files.inputs.coded import read_coding_examples
 from reviewrank_cli.files.inputs.costs import costs_named
 from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.inputs.review_files import read_review_examples

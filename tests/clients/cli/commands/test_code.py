@@ -78,7 +78,7 @@ def test_rows_picked_from_a_result_all_count_and_in_a_whole_one_those_changed(ru
     assert inspected() == expected
     *others, last = load("coded.csv")
     save("done.csv", [*others, last | {"codes": "noise"}])
-    assert "only changed rows count" in run(f"{CODE} --reviewed done.csv")
+    assert "changed rows count" in run(f"{CODE} --reviewed done.csv")
     assert inspected() == expected | {last["id"]: "noise"}
 
 
@@ -130,7 +130,7 @@ def test_single_code_is_held_to(run, survey):
     run(f"{CODE} --single-code")
     assert {row["codes"] for row in load("coded.csv")} == {"price", "queue", "staff"}
     save("done.csv", [{"id": "02000", "codes": "price;staff"}])
-    assert "'02000' have several" in run(f"{CODE} --single-code --reviewed done.csv", fails=True)
+    assert "done.csv, row 2" in run(f"{CODE} --single-code --reviewed done.csv", fails=True)
 
 
 def test_a_model_codes_the_next_wave(run, survey):

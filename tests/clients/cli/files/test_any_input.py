@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reviewrank_cli.files.coding.coded_files import read_audit
+from reviewrank_cli.files.coding.codes import CodeList
+from reviewrank_cli.files.coding.examples import read_coding_examples
+from reviewrank_cli.files.coding.frame import read_frame
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.inputs.coded import read_coding_examples, read_inspections
-from reviewrank_cli.files.inputs.codes import CodeList
 from reviewrank_cli.files.inputs.costs import read_costs
-from reviewrank_cli.files.inputs.frame import read_frame
 from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.writing.output import Outputs
@@ -55,7 +56,7 @@ def read_in_every_way(path):
         lambda: read_coding_examples(path, Reading()),
         lambda: read_review_examples(path, Reading()),
         lambda: read_reviews([path], Reading(), ["1", "2"]),
-        lambda: read_inspections([path], Reading(), ["1", "2"], CodeList(["x", "y"], "the frame")),
+        lambda: read_audit([path], ["1", "2"], CodeList(["x", "y"], closed=True)),
         lambda: read_frame(path),
         lambda: read_costs(path),
     ):

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 _ELEMENTS = {
     *("html", "head", "meta", "title", "style", "body", "header", "main", "footer", "nav", "a"),
     *("section", "div", "span", "h1", "h2", "h3", "p", "b", "br", "small", "code", "ul", "li"),
-    *("table", "tr", "th", "td", "details", "summary", "figure", "figcaption"),
+    *("table", "tr", "th", "td", "details", "summary", "figure", "figcaption", "q"),
     *("svg", "text", "path", "polyline", "circle", "rect"),
 }
 

@@ -5,10 +5,7 @@ import pytest
 
 from reviewrank import (
     Budget,
-    CodeFrame,
-    InspectionJob,
     ModelCard,
-    Net,
     PriorOptions,
     Reviewer,
     ReviewJob,
@@ -20,7 +17,6 @@ from reviewrank import (
 from reviewrank.values.review_round import RecallProof, ReviewBrief, ReviewRoundRequest
 from reviewrank.values.rounds import Judgments, RoundCollection, RoundOptions
 from reviewrank_cli.report.charts import Axis
-from reviewrank_cli.report.coding import coding_page
 from reviewrank_cli.report.findings import Finding
 from reviewrank_cli.report.page import page
 from reviewrank_cli.report.review import proof_parts, review_part
@@ -46,16 +42,6 @@ def review_html(client, table, name="matter", **options):
     ids = [f"{name}-{row}" for row in range(len(table))]
     findings = {"overturn": [Finding(name, "", name)] * len(table)}
     return page(name, [review_part(request, result, ids, findings)]), result.plan
-
-
-def coding_html(client, table, name="survey", **options):
-    codes = tuple(f"{name}{code}" for code in range(table.shape[1]))
-    job = InspectionJob(frame=CodeFrame((Net(f"{name} net", codes[:2]),)), **options)
-    card = ModelCard(labels=codes)
-    result = client.rank_inspection(Scores(table, card), job)
-    ids, texts = ([f"{name} {kind}{row}." for row in range(len(table))] for kind in ("id", "text"))
-    wording = {codes[0]: f"{name} wording"}
-    return coding_page(name, result, job, card, ids, texts, wording), result.inspection
 
 
 def test_a_review_page_gives_the_plans_figures_and_spells_out_its_words(client):
@@ -148,49 +134,20 @@ def test_a_proof_gives_its_method_counts_and_verdict(passed, verdict):
         assert expected in text
 
 
-def test_a_coding_page_gives_the_depth_and_the_weighted_frequencies(client):
-    weights = np.random.default_rng(1).uniform(0.5, 3, 800)
-    html, inspection = coding_html(client, posteriors(800, 4), target=0.9, weights=weights)
-    text, table = Page(html).text, inspection.frequencies
-    assert f"Inspect the first {inspection.depth_for_target} of 800 ranked answers." in text
-    assert f"survey id{inspection.ranking[0]}. survey text{inspection.ranking[0]}." in text
-    either = weights[inspection.codes[:, :2].any(axis=1)].sum()
-    estimate, lower, upper = (
-        f"{counts[-1] / weights.sum():.1%}" for counts in (table.estimate, table.lower, table.upper)
-    )
-    row = f"{either:,.0f} {either / weights.sum():.1%} {estimate} {lower} to {upper}"
-    assert f"Net: survey net {row}" in text
-
-
-def test_a_finished_coding_is_sent_for_audit(client):
-    done = {"inspected_rows": np.arange(3), "inspected_codes": np.eye(3, dtype=bool)}
-    assert "Nothing is left" in Page(coding_html(client, posteriors(3, 3), **done)[0]).text
-    assert "target is reached" in Page(coding_html(client, posteriors(99, 3), target=0.01)[0]).text
-
-
-@pytest.mark.parametrize("html", [review_html, coding_html])
 @pytest.mark.parametrize("table", [np.zeros((1, 2)), np.ones((5, 2)), np.full((2, 2), 0.5)])
-def test_tiny_and_certain_collections_are_drawn(client, html, table):
-    text = Page(html(client, table)[0]).text
+def test_tiny_and_certain_collections_are_drawn(client, table):
+    text = Page(review_html(client, table)[0]).text
     assert "What to do next" in text
     assert not {"nan", "nan%", "inf", "None"} & set(text.split())
 
 
-@pytest.mark.parametrize(("html", "places"), [(review_html, 12), (coding_html, 25)])
-def test_users_text_stays_text(client, html, places):
-    assert Page(html(client, posteriors(200), MARKUP)[0]).text.count(MARKUP) >= places
+def test_users_text_stays_text(client):
+    assert Page(review_html(client, posteriors(200), MARKUP)[0]).text.count(MARKUP) >= 12
 
 
-@pytest.mark.parametrize("html", [review_html, coding_html])
-def test_a_page_does_not_grow_with_the_collection(client, html):
-    small, large = (len(html(client, posteriors(rows))[0]) for rows in (1000, 100_000))
+def test_a_page_does_not_grow_with_the_collection(client):
+    small, large = (len(review_html(client, posteriors(rows))[0]) for rows in (1000, 100_000))
     assert large < 1.05 * small
-
-
-def test_a_long_answer_is_cut(client):
-    scores, job = Scores(posteriors(1), ModelCard(labels=("a", "b"))), InspectionJob()
-    result = client.rank_inspection(scores, job)
-    assert len(coding_page("", result, job, scores.card, ["1"], ["long " * 10**5], {})) < 30_000
 
 
 def test_sample_evidence_stands_apart_from_any_model(client):

@@ -34,13 +34,19 @@ def source_of(
     has_text = collection is None or text_candidates(table, {find_id(table), *columns})
     source = Collection(table, columns, "required" if has_text else "named")
     twins = twins_of(source, collection)
-    if collection is not None and (twins < 0).all() and _may_be_remarks(source, collection):
-        raise table.problem(
-            f"its ids are all in {collection.table.path}, but "
-            f"{table.describe([source.text_column or 0])} has other text. If that is the text to "
-            "learn from, name it with --text-column (once for each file); if not, delete it"
-        )
+    if collection is not None and (twins < 0).all():
+        refuse_remarks(source, collection)
     return source, twins
+
+
+def refuse_remarks(source: Collection, collection: Collection | Volumes) -> None:
+    """For examples of which none is in the collection."""
+    if _may_be_remarks(source, collection):
+        raise source.table.problem(
+            f"its ids are all in {collection.table.path}, but "
+            f"{source.table.describe([source.text_column or 0])} has other text. If that is the "
+            "text to learn from, name it with --text-column (once for each file); if not, delete it"
+        )
 
 
 def _may_be_remarks(source: Collection, collection: Collection | Volumes) -> bool:

@@ -53,21 +53,21 @@ def twins_of(examples: Collection, collection: Collection | Volumes | None) -> I
     if not shared:
         return rows
     theirs = sorted(shared.values())
-    hashes = dict(zip(theirs, map(_content_hash, examples.contents(theirs)), strict=True))
+    hashes = dict(zip(theirs, map(content_hash, examples.contents(theirs)), strict=True))
     agreeing, differing = set(), 0
-    for row, content in zip(shared, map(_content_hash, collection.contents(shared)), strict=True):
+    for row, content in zip(shared, map(content_hash, collection.contents(shared)), strict=True):
         if content == hashes[shared[row]]:
             rows[shared[row]] = row
             agreeing.add(content)
         else:
             differing += 1
     # Two files that both count from 1 share their ids, and now and then a blank or a "don't know".
-    if len(agreeing - {_content_hash("")}) <= differing:
+    if len(agreeing - {content_hash("")}) <= differing:
         rows[:] = -1
     return rows
 
 
-def _content_hash(content: str) -> int:
+def content_hash(content: str) -> int:
     return hash(" ".join(restored(content).split()))
 
 
@@ -80,11 +80,11 @@ def refuse_other_texts(
         return
     sampled = zip(rows.tolist(), returned.table.sample[:COMPARED_ROWS], strict=False)
     texts = {row: cells[column] for row, cells in sampled if not looks_like_path(cells[column])}
-    in_order = sorted(row for row, text in texts.items() if _gist(text))
-    if len({_gist(texts[row]) for row in in_order}) < FEWEST_TEXTS:
+    in_order = sorted(row for row, text in texts.items() if gist(text))
+    if len({gist(texts[row]) for row in in_order}) < FEWEST_TEXTS:
         return
     ours = zip(in_order, collection.contents(in_order), strict=False)
-    differing = [row for row, text in ours if not _gist(text).startswith(_gist(texts[row]))]
+    differing = [row for row, text in ours if not gist(text).startswith(gist(texts[row]))]
     if len(differing) > len(in_order) / 2:
         key = quoted(collection.ids[differing[0]])
         raise returned.table.problem(
@@ -93,6 +93,6 @@ def refuse_other_texts(
         )
 
 
-def _gist(text: str) -> str:
+def gist(text: str) -> str:
     """What is left of a text's start after a spreadsheet has cut and respelt it."""
     return names.plain(text[:400])[:30]

@@ -8,7 +8,7 @@ from xxhash import xxh3_64_intdigest
 from reviewrank.values.arrays import Integers
 from reviewrank.values.models import BLANK, ModelCard, Scores
 from reviewrank_cli.files import names
-from reviewrank_cli.files.inputs.codes import code_name
+from reviewrank_cli.files.coding.codes import code_name
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 

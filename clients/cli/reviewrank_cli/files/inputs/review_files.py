@@ -9,8 +9,10 @@ import numpy as np
 
 from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES, Integers
 from reviewrank.values.models import REVIEW_LABELS
+from reviewrank_cli.files.coding.cells import given_codes
+from reviewrank_cli.files.coding.codes import CodeList
+from reviewrank_cli.files.coding.layout import parts_of
 from reviewrank_cli.files.errors import listed, quoted
-from reviewrank_cli.files.inputs.codes import code_key, find_code_columns, written_codes
 from reviewrank_cli.files.inputs.labelled import Examples, examples_of, source_of
 from reviewrank_cli.files.inputs.matching import positions_of, refuse_other_texts
 from reviewrank_cli.files.inputs.provenance import Provenance, provenance_columns, read_provenance
@@ -86,14 +88,15 @@ def read_examples_file(
         source, twins = source_of(table, [*also, *(one.column for one in columns)], collection)
         return judged_file("examples", source, twins, columns)
 
-    shape = find_code_columns(table)
+    codes = CodeList()
+    shape = parts_of(table, None, [codes])[0].shape
     source, twins = source_of(table, [*also, *shape.columns], collection)
     judged = judged_file("examples", source, twins, [])
-    keys = [set(map(code_key, codes or ())) for codes in written_codes(source, shape)]
+    given = given_codes(source, shape, codes, range(len(source)))
     for n, label in enumerate((reading.responsive_label, reading.privileged_label)):
         if label is not None:
-            key = code_key(label.removeprefix("+"))
-            judged.coding.values[:, n] = [YES if key in row else NO for row in keys]
+            code = codes.find(label.removeprefix("+"))
+            judged.coding.values[:, n] = [YES if code in (row or ()) else NO for row in given]
             if YES not in judged.coding.values[:, n]:
                 raise table.problem(f"no row has the label {quoted(label)}")
     return judged

@@ -87,6 +87,7 @@ def _unclaimed(table: Table) -> list[int]:
 
 
 def _is_wordy(cells: list[str]) -> bool:
+    cells = [cell for cell in cells if not names.UNANSWERED.fullmatch(cell)]
     wordy = sum(
         any(map(str.isalpha, cell[:200]))
         and not _SERIAL.fullmatch(cell[:200])

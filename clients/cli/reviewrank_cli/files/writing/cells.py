@@ -28,6 +28,16 @@ def ranks(ranking: Integers, size: int) -> Floats:
     return places
 
 
+def stacked(tables: Sequence[Columns]) -> dict[str, Cells]:
+    """Tables with the same columns, one under another."""
+    return {
+        name: np.concatenate([table[name] for table in tables])
+        if isinstance(cells, np.ndarray)
+        else [cell for table in tables for cell in table[name]]
+        for name, cells in tables[0].items()
+    }
+
+
 def row_count(columns: Columns) -> int:
     (count,) = set(map(len, columns.values()))
     return count

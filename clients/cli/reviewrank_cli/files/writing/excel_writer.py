@@ -1,7 +1,7 @@
 """Writes a workbook, in which every text is a string cell."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 WIDEST_COLUMN = 60
 
 
-def write_workbook(path: Path, staged: Path, sheets: Mapping[str, Columns]) -> None:
+def write_workbook(
+    path: Path, staged: Path, sheets: Mapping[str, Columns], hidden: Collection[str]
+) -> None:
     for columns in sheets.values():
         if row_count(columns) >= MOST_ROWS or len(columns) > MOST_COLUMNS:
             cause = f"Excel holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} columns; write .csv"
@@ -26,7 +28,9 @@ def write_workbook(path: Path, staged: Path, sheets: Mapping[str, Columns]) -> N
     book = xlsxwriter.Workbook(staged, {"constant_memory": True, "tmpdir": str(staged.parent)})
     # A fixed date, so that the same result is the same file.
     book.set_properties({"created": datetime.datetime(2000, 1, 1)})
-    cut = sum(_fill(_sheet(book, title, columns), columns) for title, columns in sheets.items())
+    cut = sum(
+        _fill(_sheet(book, title, columns, hidden), columns) for title, columns in sheets.items()
+    )
     try:
         book.close()
     except FileSizeError as error:
@@ -37,7 +41,7 @@ def write_workbook(path: Path, staged: Path, sheets: Mapping[str, Columns]) -> N
         note(f"{path}: {cut:,} cells were cut to the {MOST_CHARACTERS:,} characters Excel holds")
 
 
-def _sheet(book: Any, title: str, columns: Columns) -> Any:
+def _sheet(book: Any, title: str, columns: Columns, hidden: Collection[str]) -> Any:
     """With its header. Cells take their column's format."""
     bold, number = book.add_format({"bold": True}), book.add_format({"valign": "top"})
     # Formatted as text, so that 007 or 1-2 stays what a coder types.
@@ -49,8 +53,8 @@ def _sheet(book: Any, title: str, columns: Columns) -> Any:
             width, style = max(len(name), 9), number
         else:
             width = max(map(len, [name, *cells[:200]]))
-            style = prose if width > WIDEST_COLUMN else text
-        sheet.set_column(n, n, min(width, WIDEST_COLUMN) + 3, style)
+            style = prose if width > WIDEST_COLUMN and name not in hidden else text
+        sheet.set_column(n, n, min(width, WIDEST_COLUMN) + 3, style, {"hidden": name in hidden})
         sheet.write_string(0, n, _fitted(name), bold)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, row_count(columns), len(columns) - 1)

@@ -1,20 +1,18 @@
 """Writes a table in the format that its suffix names."""
 
 import json
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.formats.grid import Column
 from reviewrank_cli.files.spreadsheet_text import SIGNS, defused
 from reviewrank_cli.files.writing.cells import Columns, blocks, number_cells
 from reviewrank_cli.files.writing.output import Outputs
-from reviewrank_cli.progress import note
+from reviewrank_cli.files.writing.spss_writer import write_spss
 
-SPSS_CELL_BYTES = 32_767
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".sav", ".jsonl", ".dat")
 
 
@@ -30,17 +28,22 @@ def write_table(
     *,
     for_editing: bool = False,
     other_sheets: Mapping[str, Columns] | None = None,
+    hidden: Collection[str] = (),
+    about: Mapping[str, Column] | None = None,
 ) -> None:
-    """A CSV file `for_editing` has the byte-order mark by which Excel knows UTF-8."""
+    """A CSV file `for_editing` has the byte-order mark by which Excel knows UTF-8.
+
+    Workbooks take `other_sheets` and `hidden` columns. SPSS takes labels from `about`.
+    """
     check_table_path(path)
     staged = outputs.stage(path)
     match path.suffix.lower():
         case ".xlsx":
             from reviewrank_cli.files.writing.excel_writer import write_workbook
 
-            write_workbook(path, staged, {"reviewrank": columns, **(other_sheets or {})})
+            write_workbook(path, staged, {"reviewrank": columns, **(other_sheets or {})}, hidden)
         case ".sav":
-            _write_spss(path, staged, columns)
+            write_spss(path, staged, columns, about or {})
         case ".jsonl":
             _write_json_lines(staged, columns)
         case ".dat":
@@ -104,40 +107,3 @@ def _write_json_lines(staged: Path, columns: Columns) -> None:
                 for cells in block
             ]
             stream.writelines(line % row for row in zip(*values, strict=True))
-
-
-def _write_spss(path: Path, staged: Path, columns: Columns) -> None:
-    import pandas
-    import pyreadstat
-
-    variables: dict[str, Any] = {}
-    taken = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
-    formats, value_labels = {}, {}
-    cut = 0
-    for number, (name, cells) in enumerate(columns.items(), 1):
-        variable = re.sub(r"[^A-Za-z0-9]+", "_", name)[:56].strip("_")
-        if not variable[:1].isalpha() or variable.lower() in taken:
-            variable = f"v{number}_{variable}".strip("_")
-        taken.add(variable.lower())
-        if isinstance(cells, np.ndarray):
-            variables[variable] = np.ma.filled(cells.astype(np.float64), np.nan)
-            if cells.dtype == np.bool_:
-                formats[variable], value_labels[variable] = "F1.0", {0: "No", 1: "Yes"}
-        else:
-            encoded = [cell.replace("\0", " ").encode("utf-8", "replace") for cell in cells]
-            cut += sum(len(cell) > SPSS_CELL_BYTES for cell in encoded)
-            texts = [cell[:SPSS_CELL_BYTES].decode("utf-8", "ignore") for cell in encoded]
-            variables[variable] = pandas.Series(texts, dtype=object)
-    try:
-        pyreadstat.write_sav(
-            pandas.DataFrame(variables),
-            str(staged),
-            column_labels=[name.encode()[:255].decode(errors="ignore") for name in columns],
-            variable_format=formats,
-            variable_value_labels=value_labels,
-            row_compress=True,
-        )
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        raise FileProblem(path, f"it cannot be written as an SPSS file ({error})") from error
-    if cut:
-        note(f"{path}: {cut:,} cells were cut to the {SPSS_CELL_BYTES:,} bytes that SPSS holds")

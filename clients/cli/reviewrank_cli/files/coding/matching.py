@@ -1,0 +1,116 @@
+"""Matches a coded file's rows to respondents, and tells "no code" from "not coded yet"."""
+
+from copy import copy
+
+from reviewrank_cli.files import names
+from reviewrank_cli.files.coding.codings import Coding
+from reviewrank_cli.files.coding.layout import Part, unclear_question
+from reviewrank_cli.files.coding.survey import Survey, answer_of
+from reviewrank_cli.files.errors import quoted
+from reviewrank_cli.files.inputs.labelled import refuse_remarks
+from reviewrank_cli.files.inputs.matching import FEWEST_TEXTS, content_hash, gist, positions_of
+from reviewrank_cli.files.tables.collection import Collection
+
+_FEW_EMPTY = 20
+_EMPTY_FIX = (
+    "pass --empty-codes uncoded if these are yet to be coded, or --empty-codes none if no code "
+    "applies to them"
+)
+
+
+def _contents(rows: Collection) -> list[str]:
+    about = rows.table.columns[rows.text_column or 0]
+    return [answer_of(cell, about) for cell in rows.contents()]
+
+
+def match_reviewed(codings: list[Coding], rows: Collection, part: Part, survey: Survey) -> None:
+    if len(part.questions) > 1:
+        raise unclear_question(rows.table, [question.name for question in survey.questions])
+    positions = positions_of(rows, survey.ids).tolist()
+    for coding in codings:
+        coding.question, coding.row = part.questions[0], positions[coding.place]
+        coding.codes = coding.codes or ()
+    question = survey.questions[part.questions[0]]
+    if rows.text_column is None or question.column is None:
+        return
+    # Last wave's lists have the same ids, if both waves count from 1. Only their text tells.
+    texts = _contents(rows)
+    gists = {one.row: said for one in codings if (said := gist(texts[one.place]))}
+    differing = [row for row in gists if not gist(question.contents[row]).startswith(gists[row])]
+    if len(set(gists.values())) >= FEWEST_TEXTS and len(differing) > len(gists) / 2:
+        raise rows.table.problem(
+            f"most of its texts, as that of {quoted(survey.ids[differing[0]])}, are not those in "
+            f"{survey.table.path}. If it is of another wave, give it as --examples; if it does "
+            f"belong with that file, delete {rows.table.describe([rows.text_column])}"
+        )
+
+
+def match_examples(
+    codings: list[Coding], rows: Collection, part: Part, survey: Survey | None
+) -> list[Coding]:
+    """An example is a respondent's answer only if both its id and its content agree."""
+    if survey and not rows.has_content:
+        match_reviewed(copies := list(map(copy, codings)), rows, part, survey)
+        for coding, matched in zip(codings, copies, strict=True):
+            coding.question, coding.row = matched.question, matched.row
+            coding.outside = ("", survey.questions[coding.question].contents[coding.row])
+    else:
+        contents = _contents(rows)
+        for coding in codings:
+            coding.question = part.questions[0]
+            coding.outside = (rows.ids[coding.place], contents[coding.place])
+        if survey:
+            if (rows.features_column is None) != (survey.rows.features_column is None):
+                raise rows.table.problem(f"of it and {survey.table.path}, only one has features")
+            _find_twins(codings, rows, part, survey)
+    return _without_uncoded(
+        [c for c in codings if c.codes or c.outside[1].strip()], rows, part, survey
+    )
+
+
+def _find_twins(codings: list[Coding], rows: Collection, part: Part, survey: Survey) -> None:
+    position = {key: row for row, key in enumerate(survey.ids)}
+    shared = [(one, position[one.outside[0]]) for one in codings if one.outside[0] in position]
+    twins = {
+        coding: (question, row)
+        for question in reversed(part.questions)
+        for coding, row in shared
+        if content_hash(coding.outside[1]) == content_hash(survey.questions[question].contents[row])
+    }
+    # Two files that both count from 1 share their ids, and now and then a "don't know".
+    if len({coding.outside[1].strip() for coding in twins} - {""}) > len(shared) - len(twins):
+        for coding, (question, row) in twins.items():
+            coding.question, coding.row = question, row
+    elif part.text is None:
+        refuse_remarks(rows, survey.rows)
+
+
+def _without_uncoded(
+    codings: list[Coding], rows: Collection, part: Part, survey: Survey | None
+) -> list[Coding]:
+    """Empty cells say that no code applies, unless the file is the answers', partly coded."""
+    choice, empty = rows.table.reading.empty_codes, [c for c in codings if c.codes is None]
+    if empty and choice is None:
+        inside = sum(coding.row >= 0 for coding in codings)
+        asked = survey.questions[part.questions[0]].contents if survey else ()
+        is_copy = 0 < sum(map(bool, map(str.strip, asked))) <= inside
+        is_same = survey is not None and inside > 0 and rows.table.path.samefile(survey.table.path)
+        # Where a row can say "no code" in zeros, an empty one says nothing.
+        zeros = part.shape.flagged and any(0 in _said(rows, n) for n in part.shape.columns)
+        last = max((n for n, one in enumerate(codings) if one.codes is not None), default=-1)
+        mostly = len(empty) > len(codings) / 2
+        if is_same or zeros or (is_copy and mostly):
+            choice = "uncoded"
+        elif len(codings) - last > max(_FEW_EMPTY, len(codings) / 2):
+            cause = f"no row has codes from here on; {_EMPTY_FIX}"
+            raise rows.problem(cause, codings[last + 1].place)
+        elif is_copy or (inside and mostly and len(empty) > _FEW_EMPTY):
+            cause = f"{len(empty):,} of the answers have no codes, from here on; {_EMPTY_FIX}"
+            raise rows.problem(cause, empty[0].place)
+    for coding in empty if choice != "uncoded" else ():
+        coding.codes = ()
+    return [coding for coding in codings if coding.codes is not None]
+
+
+def _said(rows: Collection, column: int) -> set[int | None]:
+    return set(map(names.yes_or_no, set(rows.cells(column))))
