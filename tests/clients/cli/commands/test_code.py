@@ -77,9 +77,9 @@ def test_rows_picked_from_a_result_all_count_and_in_a_whole_one_those_changed(ru
     expected = {first["id"]: first["codes"], second["id"]: "parking"}
     assert inspected() == expected
     *others, last = load("coded.csv")
-    save("done.csv", [*others, last | {"codes": "noise"}])
+    save("done.csv", [*others, last | {"codes": "parking"}])
     assert "changed rows count" in run(f"{CODE} --reviewed done.csv")
-    assert inspected() == expected | {last["id"]: "noise"}
+    assert inspected() == expected | {last["id"]: "parking"}
 
 
 def test_a_model_for_review_does_not_code(run, survey):
