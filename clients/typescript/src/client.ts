@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import type { DescMessage, DescMethod, MessageShape } from "@bufbuild/protobuf";
 import { status } from "@grpc/grpc-js";
 import { decode, encode, type Input, type Result } from "./codec.js";
-import { type Chunk, chunks, type Documents } from "./documents.js";
-import { ReviewRankError } from "./errors.js";
+import { allChunks, type Batches, type Chunk } from "./documents.js";
+import { having, ReviewRankError } from "./errors.js";
 import type { ModelSource, Scores } from "./generated/reviewrank/v1/models_pb.js";
 import type { SampleDesign, SampleReview } from "./generated/reviewrank/v1/sampling_pb.js";
 import {
@@ -16,12 +15,11 @@ import {
   type ScoreResponse,
 } from "./generated/reviewrank/v1/service_pb.js";
 import type { TrainingJob } from "./generated/reviewrank/v1/training_pb.js";
+import { type Model, modelSource } from "./models.js";
+import { type CodingRequest, type ReviewRequest, sendRound } from "./rounds.js";
 import { type Options, Transport } from "./transport.js";
+import { Coding, Review } from "./workflows.js";
 
-/** A name in the server's folder, a model file's bytes, or what `train` returned. */
-export type Model = string | Uint8Array | { content: Uint8Array };
-/** A collection, whole or as batches that are read as they are sent. */
-export type Batches = Documents | Iterable<Documents> | AsyncIterable<Documents>;
 type Jobs<Request> = Omit<Input<Request>, "collection" | "packed">;
 
 const { method } = ReviewRankStreamService;
@@ -38,6 +36,28 @@ export class Client {
 
   close(): void {
     this.#transport.close();
+  }
+
+  /** A whole review, from whatever there is to start from. It keeps the judgments. */
+  startReview(request: ReviewRequest): Review {
+    return new Review(request, (request) => this.reviewRound(request));
+  }
+
+  /** A whole coding. It keeps the judgments. */
+  startCoding(request: CodingRequest): Coding {
+    return new Coding(request, (request) => this.codingRound(request));
+  }
+
+  /** Learns from the judgments, and gives the next batch with the plan. */
+  async reviewRound(request: ReviewRequest) {
+    const reply = await sendRound(this.#transport, method.reviewRound, request);
+    return having(reply, "plan", "manifest");
+  }
+
+  /** Learns from the judgments, and gives the ranking with the codes. */
+  async codingRound(request: CodingRequest) {
+    const reply = await sendRound(this.#transport, method.codingRound, request);
+    return having(reply, "inspection", "manifest");
   }
 
   /** A model file and its card. `answers` are examples by labels: 1 yes, 0 no, -1 not known. */
@@ -127,27 +147,3 @@ export class Client {
 }
 
 type Call<Reply extends DescMessage> = DescMethod & { output: Reply };
-
-/** `reply`, typed as having the parts that this call always returns. */
-function having<Reply, Name extends keyof Reply & string>(reply: Reply, ...names: Name[]) {
-  const missing = names.find((name) => !reply[name]);
-  if (missing) throw new ReviewRankError(status.INTERNAL, `the reply has no ${missing}`);
-  return reply as Reply & { [Part in Name]: NonNullable<Reply[Part]> };
-}
-
-function modelSource(model: Model): Input<ModelSource> {
-  if (typeof model === "string") return { name: model };
-  const content = model instanceof Uint8Array ? model : model.content;
-  return { content, sha256: createHash("sha256").update(content).digest("hex") };
-}
-
-async function* allChunks(documents: Batches): AsyncGenerator<Chunk> {
-  const field = "collection.documents";
-  const isBatches = Symbol.iterator in documents || Symbol.asyncIterator in documents;
-  let empty = true;
-  for await (const batch of isBatches ? documents : [documents]) {
-    empty = false;
-    yield* chunks(batch, field);
-  }
-  if (empty) yield* chunks({ texts: [] }, field);
-}

@@ -17,9 +17,9 @@ import {
   toTable,
   unpack,
 } from "./arrays.js";
-import { chunks, type Documents } from "./documents.js";
+import { chunks, type Documents, textChunks, type Texts, unpackTexts } from "./documents.js";
 import { invalid } from "./errors.js";
-import type { Flags, Floats, Integers } from "./generated/reviewrank/v1/arrays_pb.js";
+import type { Flags, Floats, Integers, Strings } from "./generated/reviewrank/v1/arrays_pb.js";
 import type { Documents as DocumentsMessage } from "./generated/reviewrank/v1/documents_pb.js";
 
 type Fields<M> = Omit<M, "$typeName" | "$unknown">;
@@ -28,8 +28,10 @@ type ArrayMessage = Floats | Integers | Flags;
 /** What a caller gives for the message `M`. Every field is optional. */
 export type Input<M> = M extends ArrayMessage
   ? ArrayInput
-  : M extends DocumentsMessage
-    ? Documents
+  : M extends DocumentsMessage | Strings
+    ? M extends Strings
+      ? Texts
+      : Documents
     : M extends Message
       ? { [Name in keyof Fields<M>]?: Input<M[Name]> }
       : M extends (infer Item)[]
@@ -39,7 +41,9 @@ export type Input<M> = M extends ArrayMessage
           : M;
 
 /** What a caller gets for the message `M`. An array that the server left unset is empty. */
-export type Result<M> = M extends Message
+export type Result<M> = M extends Strings
+  ? string[]
+  : M extends Message
   ? { [Name in Exclude<keyof Fields<M>, ArrayNames<M>>]: Result<M[Name]> } & {
       [Name in ArrayNames<M>]: Name extends typeof HASHES ? Table<BigInt64Array> : Values<M[Name]>;
     }
@@ -79,6 +83,7 @@ function settings(
   enclose: (piece: Plain) => Plain,
   later: Iterable<Plain>[],
 ): Plain {
+  if (typeof value !== "object") throw invalid(prefix.slice(0, -1), `must be a ${schema.name}`);
   // A misspelt budget or rule must not be dropped in silence.
   const unknown = Object.keys(value).find((name) => !(name in schema.field) && name[0] !== "$");
   if (unknown) throw invalid(prefix + unknown, "there is no such field");
@@ -93,17 +98,37 @@ function settings(
       later.push(mapped(pieces, within));
     } else if (field.fieldKind === "message") {
       message[name] = settings(field.message, item, `${path}.`, within, later);
+    } else if (field.fieldKind === "list") {
+      if (!Array.isArray(item)) throw invalid(path, "must be a list");
+      message[name] = item.map((each) => listed(field, each, path));
     } else {
-      message[name] = field.scalar === ScalarType.UINT64 ? BigInt(item) : item;
+      message[name] = scalar(field, item);
     }
   }
   return message;
+}
+
+/** An item of a list goes whole, since a later message could not add to it. */
+function listed(field: DescField, item: any, path: string): unknown {
+  const schema = field.message;
+  if (!schema) return scalar(field, item);
+  const later: Iterable<Plain>[] = [];
+  const whole = settings(schema, item, `${path}.`, (piece) => piece, later);
+  if (later.length) throw invalid(path, "this client cannot send an array within a list");
+  return whole;
+}
+
+function scalar(field: DescField, item: any): unknown {
+  return field.scalar === ScalarType.UINT64 || field.scalar === ScalarType.INT64
+    ? BigInt(item)
+    : item;
 }
 
 function piecesOf(field: DescField, item: any, path: string): Iterable<unknown> | undefined {
   const kind = field.message?.name ?? "";
   if (isArrayKind(kind)) return packInPieces(kind, toTable(kind, item, path));
   if (kind === "Documents") return mapped(chunks(item, path), (chunk) => chunk.message);
+  if (kind === "Strings") return mapped(textChunks(item, path), (chunk) => chunk.message);
   if (field.scalar !== ScalarType.BYTES) return undefined;
   const count = Math.ceil(item.length / CHUNK_BYTES);
   return Array.from({ length: count }, (_, n) =>
@@ -137,9 +162,11 @@ function joined(field: DescField, parts: any[], unset: unknown): unknown {
     if (!(array instanceof BigInt64Array) || field.name === HASHES) return array;
     return Object.assign(Float64Array.from(array, Number), { width: array.width });
   }
+  if (inner?.name === "Strings") return parts.flatMap(unpackTexts);
   if (field.scalar === ScalarType.BYTES) return Buffer.concat(parts);
   const first = parts[0] ?? unset;
-  if (!inner || !parts.length) return typeof first === "bigint" ? Number(first) : first;
+  const plain = (item: unknown) => (typeof item === "bigint" ? Number(item) : item);
+  if (!inner || !parts.length) return Array.isArray(first) ? first.map(plain) : plain(first);
   if (field.fieldKind !== "list") return decode(inner, parts);
   return first.map((item: Message) => decode(inner, [item]));
 }

@@ -1,6 +1,6 @@
 /** Cutting documents into messages that each hold whole documents. */
 
-import { type ArrayInput, CHUNK_BYTES, pack, packInPieces, toTable } from "./arrays.js";
+import { type ArrayInput, CHUNK_BYTES, pack, packInPieces, toTable, unpack } from "./arrays.js";
 import { invalid } from "./errors.js";
 
 /** Compressed sparse rows. `rowLengths` add up to the length of `columns` and of `values`. */
@@ -11,9 +11,12 @@ export interface SparseRows {
   values: ArrayLike<number>;
 }
 
-/** A null among texts is a document without text. */
-export type Documents =
-  { texts: readonly (string | null)[] } | { sparse: SparseRows } | { dense: ArrayInput };
+/** A null is a document without text. */
+export type Texts = readonly (string | null)[];
+export type Documents = { texts: Texts } | { sparse: SparseRows } | { dense: ArrayInput };
+
+/** A collection, whole or as batches that are read as they are sent. */
+export type Batches = Documents | Iterable<Documents> | AsyncIterable<Documents>;
 
 /** A Documents message, and how many documents it holds. */
 export type Chunk = { message: object; rows: number };
@@ -21,12 +24,27 @@ export type Chunk = { message: object; rows: number };
 // What a row costs beyond its content. It also bounds the rows in a chunk.
 const ROW_BYTES = 16;
 
+/** At least one chunk, however few the batches. */
+export async function* allChunks(documents: Batches): AsyncGenerator<Chunk> {
+  const field = "collection.documents";
+  const isBatches = Symbol.iterator in documents || Symbol.asyncIterator in documents;
+  let empty = true;
+  for await (const batch of isBatches ? documents : [documents]) {
+    empty = false;
+    yield* chunks(batch, field);
+  }
+  if (empty) yield* chunks({ texts: [] }, field);
+}
+
 /** At least one chunk. Each is encoded only when it is asked for. */
 export function* chunks(documents: Documents, field: string): Generator<Chunk> {
+  const forms = Object.keys(documents);
+  if (forms.length !== 1 || !["texts", "sparse", "dense"].includes(forms[0])) {
+    throw invalid(field, "give one of { texts }, { sparse } and { dense }");
+  }
   if ("texts" in documents) {
-    const { texts } = documents;
-    for (const [start, end] of spans(texts.length, (row) => texts[row]?.length ?? 0)) {
-      yield { message: { texts: packTexts(texts.slice(start, end)) }, rows: end - start };
+    for (const { message, rows } of textChunks(documents.texts, `${field}.texts`)) {
+      yield { message: { texts: message }, rows };
     }
   } else if ("sparse" in documents) {
     yield* sparseChunks(documents.sparse, `${field}.sparse`);
@@ -39,10 +57,27 @@ export function* chunks(documents: Documents, field: string): Generator<Chunk> {
   }
 }
 
-function packTexts(texts: readonly (string | null)[]): object {
-  const encoded = texts.map((text) => Buffer.from(text ?? ""));
-  const lengths = Int32Array.from(encoded, (bytes) => bytes.length);
-  return { utf8: Buffer.concat(encoded), lengths: pack("Integers", lengths) };
+/** At least one Strings message. */
+export function* textChunks(texts: Texts, field: string): Generator<Chunk> {
+  if (!Array.isArray(texts)) throw invalid(field, "must be a list of texts");
+  const wrong = texts.findIndex((text) => typeof (text ?? "") !== "string");
+  if (wrong >= 0) throw invalid(field, `row ${wrong} is not a text`);
+  for (const [start, end] of spans(texts.length, (row) => texts[row]?.length ?? 0)) {
+    const encoded = texts.slice(start, end).map((text) => Buffer.from(text ?? ""));
+    const lengths = pack(
+      "Integers",
+      Int32Array.from(encoded, (bytes) => bytes.length),
+    );
+    yield { message: { utf8: Buffer.concat(encoded), lengths }, rows: end - start };
+  }
+}
+
+/** The texts of one packed Strings message. */
+export function unpackTexts({ utf8, lengths }: { utf8: Uint8Array; lengths?: any }): string[] {
+  const bytes = Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length);
+  let end = 0;
+  const sizes: ArrayLike<number | bigint> = unpack("Integers", lengths ? [lengths] : []);
+  return Array.from(sizes, (size) => bytes.toString("utf8", end, (end += Number(size))));
 }
 
 function* sparseChunks(rows: SparseRows, field: string): Generator<Chunk> {

@@ -1,7 +1,12 @@
-import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { fromBinary } from "@bufbuild/protobuf";
 import { type ServiceError, status } from "@grpc/grpc-js";
+import {
+  RpcStatus_BadRequestSchema,
+  RpcStatus_ErrorInfoSchema,
+  RpcStatusSchema,
+} from "./generated/reviewrank/v1/rpc_status_pb.js";
 
-/** `code` is the gRPC status, and `field` the part of the request at fault, if one is. */
+/** `code` is the gRPC status, `reason` the cause, and `field` the part that is at fault. */
 export class ReviewRankError extends Error {
   override readonly name = "ReviewRankError";
 
@@ -9,6 +14,7 @@ export class ReviewRankError extends Error {
     readonly code: status,
     message: string,
     readonly field = "",
+    readonly reason = "",
   ) {
     super(message);
   }
@@ -19,26 +25,19 @@ export function invalid(field: string, cause: string): ReviewRankError {
 }
 
 export function fromRpc(error: ServiceError): ReviewRankError {
-  // google.rpc.Status.details, then BadRequest.field_violations, then FieldViolation.field.
-  const [field] = error.metadata
-    .get("grpc-status-details-bin")
-    .flatMap((details) => numbered(details as Buffer, 3))
-    .filter((any) => text(numbered(any, 1)[0]).endsWith("/google.rpc.BadRequest"))
-    .flatMap((any) => numbered(any, 2))
-    .flatMap((badRequest) => numbered(badRequest, 1))
-    .flatMap((violation) => numbered(violation, 1));
-  return new ReviewRankError(error.code, error.details || status[error.code], text(field));
+  const none = new Uint8Array();
+  const [trailer = none] = error.metadata.get("grpc-status-details-bin") as Buffer[];
+  const { details } = fromBinary(RpcStatusSchema, trailer);
+  const detail = (name: string) => details.find((d) => d.typeUrl.endsWith(name))?.value ?? none;
+  const [violation] = fromBinary(RpcStatus_BadRequestSchema, detail("BadRequest")).fieldViolations;
+  const { reason } = fromBinary(RpcStatus_ErrorInfoSchema, detail("ErrorInfo"));
+  const message = error.details || status[error.code];
+  return new ReviewRankError(error.code, message, violation?.field, reason);
 }
 
-function numbered(message: Uint8Array, wanted: number): Uint8Array[] {
-  const reader = new BinaryReader(message);
-  const found = [];
-  while (reader.pos < reader.len) {
-    const [number, type] = reader.tag();
-    if (number === wanted && type === WireType.LengthDelimited) found.push(reader.bytes());
-    else reader.skip(type, number);
-  }
-  return found;
+/** `reply`, typed as having the parts that its call always returns. */
+export function having<Reply, Name extends keyof Reply & string>(reply: Reply, ...names: Name[]) {
+  const missing = names.find((name) => !reply[name]);
+  if (missing) throw new ReviewRankError(status.INTERNAL, `the reply has no ${missing}`);
+  return reply as Reply & { [Part in Name]: NonNullable<Reply[Part]> };
 }
-
-const text = (bytes?: Uint8Array) => new TextDecoder().decode(bytes);
