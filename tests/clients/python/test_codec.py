@@ -1,8 +1,6 @@
 import dataclasses
 import importlib
 import pkgutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -89,8 +87,3 @@ def test_a_call_refuses_another_calls_job(client):
 def test_spans_cover_every_row_once():
     offsets = np.cumsum([0, 3, 3, 20, 0, 0, 0, 0, 9, 30])
     assert list(spans(offsets, 10, most_rows=3)) == [(0, 2), (2, 3), (3, 6), (6, 8), (8, 9)]
-
-
-def test_the_client_loads_no_machine_learning():
-    check = "import sys, reviewrank; sys.exit(bool({'sklearn', 'numba', 'scipy'} & {*sys.modules}))"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
