@@ -3,7 +3,7 @@
     python -m benchmarks.papers review [--set reuters21578] [--examples 20000]
     python -m benchmarks.papers coding
 
-No public set has real privilege labels: a pair of topics stands for responsive and privileged.
+A pair of topics stands for responsive and privileged. The sets are those of docs/data.md.
 """
 
 import argparse

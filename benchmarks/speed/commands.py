@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.speed.servers import REVIEWRANK, reviewrank_server
 from benchmarks.speed.timing import Row, duration, median, once
-from benchmarks.speed.workloads import EXAMPLES, coding_set, review_set
+from benchmarks.speed.workloads import EXAMPLES, coding_set, review_set, scaled
 
 # A child's peak memory starts from its parent's, so a small process stands between.
 _WITH_PEAK = (
@@ -31,16 +31,16 @@ def measure(scratch):
         seconds = once(lambda: peaks.append(subprocess.check_output(command, cwd=scratch)))
         return f"{duration(seconds)}, {int(peaks[0]) * 1024 / 1e6:.0f} MB"
 
-    yield Row("`reviewrank --help`", duration(median(partial(run, "--help"))), target="0.3 s")
+    yield Row("`reviewrank --help`", duration(median(partial(run, "--help"))))
 
     answers, codes = coding_set("nhs_fft", 60)
     joined = (";".join(map(str, np.flatnonzero(row))) for row in codes[:700])
     _write(scratch / "coded.csv", ("id", "text", "codes"), answers, joined, prefix="e")
     _write(scratch / "few.csv", ("id", "text"), answers[700:2700])
-    _write(scratch / "many.csv", ("id", "text"), _cycled(answers, 200_000))
+    _write(scratch / "many.csv", ("id", "text"), _cycled(answers, scaled(200_000)))
     code = "code {} --examples coded.csv --out {}".format
     seconds = median(partial(run, code("few.csv", "out.csv")))
-    yield Row("`code`: 700 examples, 2,000 answers", duration(seconds), target="3 s")
+    yield Row("`code`: 700 examples, 2,000 answers", duration(seconds))
     yield Row(
         "`code`: 200,000 answers, with a report", large(code("many.csv", "out.csv --report r.html"))
     )
@@ -49,7 +49,7 @@ def measure(scratch):
     names = "id", "text", "responsive", "privileged"
     _write(scratch / "sample.csv", names, texts, *labels[:EXAMPLES].T.astype(int), prefix="e")
     review = "review matter.dat --examples sample.csv --costs cs1 --out plan.csv --report r.html"
-    for rows in (10_000, 1_000_000):
+    for rows in map(scaled, (10_000, 1_000_000)):
         path = scratch / "matter.dat"
         _write(path, ("id", "text"), _cycled(texts, rows), delimiter="\x14", quotechar="þ")
         work = f"`review`: a load file of {rows:,} documents, {path.stat().st_size / 1e6:.0f} MB"

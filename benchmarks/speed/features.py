@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks.speed.servers import reviewrank_server
 from benchmarks.speed.timing import Row, duration, median, once, rate
-from benchmarks.speed.workloads import EXAMPLES, coding_set, jittered, repeated, review_set
+from benchmarks.speed.workloads import EXAMPLES, coding_set, jittered, repeated, review_set, scaled
 from reviewrank import Budget, InspectionJob, ReviewJob, Rules, SampleDesign, SampleReview, Scores
 
-SMALL, LARGE = 1000, 1_000_000
+SMALL, LARGE = 1000, scaled(1_000_000)
 
 
 def measure(scratch):
@@ -25,7 +25,7 @@ def measure(scratch):
             against = f"1,000: {duration(median(small[work]))}"
             yield Row(f"{work}, 1,000,000 rows", duration(once(call)), against)
 
-        long = [" ".join(texts[start : start + 36]) for start in range(0, 10_000, 2)]
+        long = [" ".join(texts[start : start + 36]) for start in range(0, scaled(10_000), 2)]
         seconds = median(partial(client.score, long, model))
         yield Row("Scoring documents of 30 KB", rate(len(long), seconds))
         yield from _learning(client, texts, labels, answers, codes)
@@ -63,7 +63,7 @@ def _learning(client, texts, labels, answers, codes):
     for task, documents, truth in (("review", texts, labels), ("coding", answers, codes)):
         small, large = (
             once(partial(client.train, repeated(documents, n), repeated(truth, n), task=task))
-            for n in (10_000, 100_000)
+            for n in map(scaled, (10_000, 100_000))
         )
         against = f"10,000: {duration(small)}"
         yield Row(f"Training for {task} on 100,000 examples", duration(large), against)
@@ -78,6 +78,8 @@ def _learning(client, texts, labels, answers, codes):
     against = f"10,000: {learning_round(10_000)}"
     yield Row("A round of learning on 1,000,000 texts", learning_round(LARGE), against)
 
-    start = partial(client.start_coding, answers[:700], codes[:700], answers[700:2700])
+    start = partial(
+        client.start_coding, answers[:700], codes[:700], answers[700 : 700 + scaled(2000)]
+    )
     first, again = (duration(once(partial(start, encoder="minilm"))) for _ in range(2))
     yield Row("Training and scoring 2,700 answers with the encoder", first, f"again: {again}")

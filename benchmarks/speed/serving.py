@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from benchmarks.speed.mlserver import mlserver
 from benchmarks.speed.servers import bare_server, reviewrank_server
 from benchmarks.speed.timing import Row, duration, median, medians, rate
-from benchmarks.speed.workloads import EXAMPLES, review_set
+from benchmarks.speed.workloads import EXAMPLES, review_set, scaled
 from reviewrank_service.models.storage.file import write_model
 from reviewrank_service.models.storage.importing import import_estimators
 
@@ -50,19 +50,19 @@ def measure(scratch):
             np.testing.assert_allclose(ours, rival.score(documents[:500], name), atol=1e-4)
         yield from _one_document(client, rival, bare, dense[:1], texts[:1])
         yield from _batches_of_100(client, rival, dense)
-        yield _bulk("Dense rows, in bulk", client, "dense", rival, "dense", dense, 30, "20x")
-        yield _bulk("Raw text, equal features", client, "text", rival, "text", texts, 8, "6x")
+        yield _bulk("Dense rows, in bulk", client, "dense", rival, "dense", dense, 30)
+        yield _bulk("Raw text, equal features", client, "text", rival, "text", texts, 8)
         default = client.train(texts[:EXAMPLES], labels[:EXAMPLES], task="review")
-        yield _bulk("Raw text, our default model", client, default, rival, "text", texts, 8, "4x")
+        yield _bulk("Raw text, our default model", client, default, rival, "text", texts, 8)
 
 
 def _one_document(client, rival, bare, row, text):
     with grpc.insecure_channel(bare) as channel:
         discard = partial(channel.unary_unary("/bare/Discard"), row.tobytes())
-        for work, name, document, target in (
-            ("One dense row", "dense", row, "5x"),
-            ("One text", "text", text, "5x"),
-            ("One dense row, logistic regression", "logistic", row, ""),
+        for work, name, document in (
+            ("One dense row", "dense", row),
+            ("One text", "text", text),
+            ("One dense row, logistic regression", "logistic", row),
         ):
             calls = (partial(server.score, document, name) for server in (client, rival))
             with client.scorer(name) as scorer:
@@ -70,9 +70,7 @@ def _one_document(client, rival, bare, row, text):
                 *ours, theirs, floor = medians(kept_open, *calls, discard, rounds=10, repeats=100)
             against = f"MLServer {duration(theirs)}; a bare gRPC call {duration(floor)}"
             for way, seconds in zip(WAYS, ours, strict=True):
-                yield Row(
-                    f"{work}, {way}", duration(seconds), against, _times(theirs, seconds), target
-                )
+                yield Row(f"{work}, {way}", duration(seconds), against, _times(theirs, seconds))
 
 
 def _batches_of_100(client, rival, dense):
@@ -86,14 +84,15 @@ def _batches_of_100(client, rival, dense):
     against = f"MLServer {rate(10_000, theirs)}"
     for way, seconds in zip(WAYS, ours, strict=True):
         work = f"Dense rows of 384, batches of 100, {way}"
-        yield Row(work, rate(10_000, seconds), against, _times(theirs, seconds), "7x")
+        yield Row(work, rate(10_000, seconds), against, _times(theirs, seconds))
 
 
 def _times(theirs, ours):
     return f"{theirs / ours:.1f}x"
 
 
-def _bulk(work, client, model, rival, rival_model, documents, copies, target):
+def _bulk(work, client, model, rival, rival_model, documents, copies):
+    documents = documents[: scaled(len(documents))]
     many = documents * copies if isinstance(documents, list) else np.tile(documents, (copies, 1))
     ours = median(lambda: client.score(many, model), 5) / len(many)
     fewer = many[:20_000]
@@ -102,4 +101,4 @@ def _bulk(work, client, model, rival, rival_model, documents, copies, target):
         for size in BATCH_SIZES
     )
     against = f"MLServer {rate(1, theirs)}, in batches of {batch:,}"
-    return Row(work, rate(1, ours), against, _times(theirs, ours), target)
+    return Row(work, rate(1, ours), against, _times(theirs, ours))

@@ -11,7 +11,6 @@ class Row:
     ours: str
     against: str = ""
     ratio: str = ""
-    target: str = ""
 
     def __str__(self):
         return "| " + " | ".join(vars(self).values()) + " |"

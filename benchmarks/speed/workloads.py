@@ -1,12 +1,18 @@
 """Real documents, repeated to the size that a measurement needs."""
 
 import functools
+import os
 
 import numpy as np
 
 from benchmarks import datasets
 
 EXAMPLES = 2000
+
+
+def scaled(rows):
+    """BENCHMARK_SCALE=0.01 makes a quick trial, whose figures are not those of the rows' names."""
+    return max(min(rows, 1000), round(rows * float(os.environ.get("BENCHMARK_SCALE", 1))))
 
 
 @functools.cache

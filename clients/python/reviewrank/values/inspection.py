@@ -44,7 +44,7 @@ class CodeFrame:
 class InspectionJob:
     average: Average = "macro"
     beta: float = 1.0
-    # The other three are the paper's, which rank identical answers one by one.
+    # The other three follow Berardi, Esuli and Sebastiani, and rank identical answers one by one.
     method: InspectionMethod = "best"
     # The F to reach; the result gives the depth that reaches it.
     target: float | None = None

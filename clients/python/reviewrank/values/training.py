@@ -23,5 +23,6 @@ class TrainingJob:
     # Exactly one code an answer. Unset: whether that holds for the examples.
     exclusive: bool | None = None
     encoder: str = ""
-    # "paper": a linear SVM for each label, calibrated alone, as both papers have it.
+    # "paper": a linear SVM for each label, calibrated alone. It is MINECORE's classifier, and for
+    # coding our stand-in for that of Berardi, Esuli and Sebastiani.
     method: Literal["best", "paper"] = "best"

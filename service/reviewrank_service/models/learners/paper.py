@@ -1,6 +1,6 @@
 """The baseline classifier: a linear SVM for each label, calibrated alone on held-out scores.
 
-It is the MINECORE paper's, and stands in for the one that the 2014 paper leaves unnamed.
+It is MINECORE's. For coding it is our stand-in: Berardi and others (2014) name no learner.
 """
 
 from dataclasses import dataclass
