@@ -88,7 +88,9 @@ def score(examples: Callable[[Client], object], documents) -> Callable[[Client],
 
 def constrained(rows: int) -> ReviewJob:
     return ReviewJob(
-        families=np.arange(rows) // 3, budget=Budget(reviews=rows // 20), rules=Rules(0.9)
+        families=np.arange(rows) // 3,
+        budget=Budget(reviews=rows // 20),
+        rules=Rules(minimum_recall=0.9),
     )
 
 

@@ -20,11 +20,11 @@ class Cache(Generic[Value]):
 
     @property
     def nbytes(self) -> int:
-        with self._budget.changed:
+        with self._budget.lock:
             return sum(e.size for (name, _), e in self._budget.entries.items() if name == self.name)
 
     def get(self, key: Hashable) -> Value | None:
-        with self._budget.changed:
+        with self._budget.lock:
             if (entry := self._budget.entries.get((self.name, key))) is None:
                 self.misses += 1
                 return None
@@ -35,7 +35,7 @@ class Cache(Generic[Value]):
     def put(self, key: Hashable, value: Value, size: int) -> None:
         """Its bytes pass from the call that made it to the cache."""
         budget, size = self._budget, max(size, _LEAST_BYTES)
-        with budget.changed:
+        with budget.lock:
             entry = budget.entries.setdefault((self.name, key), Entry(value, 0))
             if entry.value is value:
                 growth, entry.size = size - entry.size, size

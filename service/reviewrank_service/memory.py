@@ -55,7 +55,8 @@ class MemoryBudget:
     def __init__(self, capacity: int, small: int = 0, strict: bool = True) -> None:
         self.capacity, self.small, self.strict = capacity, small, strict
         self.reserved = self.cached = self.waiting = 0
-        self.changed = threading.Condition()
+        self.lock = threading.RLock()
+        self._changed = threading.Condition(self.lock)
         # Both oldest first. An entry's key is its cache's name and its key in that cache.
         self.accounts: list[Account] = []
         self.entries: OrderedDict[tuple[str, Hashable], Entry] = OrderedDict()
@@ -68,19 +69,19 @@ class MemoryBudget:
 
     def open(self, waits: bool = True) -> Account:
         account = Account(self, waits)
-        with self.changed:
+        with self.lock:
             self.accounts.append(account)
         return account
 
     def close(self, account: Account) -> None:
-        with self.changed:
+        with self.lock:
             self.accounts.remove(account)
             for entry in account.entries:
                 entry.users -= 1
             self.give(account, account.held)
 
     def take(self, account: Account, amount: int) -> None:
-        with self.changed:
+        with self.lock:
             if self.strict and not self._may_take(account, amount):
                 self._wait(account, amount)
             account.held += amount
@@ -90,16 +91,16 @@ class MemoryBudget:
                 self.evict(excess)
 
     def give(self, account: Account, amount: int) -> None:
-        with self.changed:
+        with self.lock:
             amount = min(amount, account.held)
             account.held -= amount
             self.reserved -= amount
             if self.waiting:
-                self.changed.notify_all()
+                self._changed.notify_all()
 
     def evict(self, amount: int, cache: str | None = None) -> None:
         """Drop the least recently used entries, of one cache or of all, until `amount` is free."""
-        with self.changed:
+        with self.lock:
             goal = self.cached - amount
             for key in [k for k, entry in self.entries.items() if not entry.users]:
                 if self.cached > goal and cache in (None, key[0]):
@@ -131,7 +132,7 @@ class MemoryBudget:
                     raise MemoryExceeded(needed, self.most)
                 if not account.waits or self._is_in_the_way(account):
                     raise MemoryBusy
-                self.changed.wait(_LOOK_AGAIN_SECONDS)
+                self._changed.wait(_LOOK_AGAIN_SECONDS)
                 stop_if_abandoned()
         finally:
             account.wanted = 0
@@ -147,12 +148,12 @@ class MemoryBudget:
 
 def reserve(amount: int) -> None:
     """Until the call ends, or `release`. Outside a call, this and its kin do nothing."""
-    if account := current_account.get():
+    if amount > 0 and (account := current_account.get()):
         account.budget.take(account, amount)
 
 
 def release(amount: int) -> None:
-    if account := current_account.get():
+    if amount > 0 and (account := current_account.get()):
         account.budget.give(account, amount)
 
 

@@ -106,7 +106,7 @@ def test_many_calls_that_grow_all_end_and_never_pass_the_capacity():
                     cached = cache.get(key)
                     for step in steps:
                         reserve(step)
-                        with budget.changed:
+                        with budget.lock:
                             peaks.append(budget.reserved + budget.cached)
                         time.sleep(0.001)
                     return cached or cache.put(key, threading.Lock(), min(steps[0], 10 * MB))

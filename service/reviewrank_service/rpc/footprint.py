@@ -3,6 +3,11 @@
 The factors are measured: `python -m benchmarks.memory` sets each estimate beside its peak.
 """
 
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from reviewrank.values.analysis import Jobs
 from reviewrank.values.coding_round import CodingRoundRequest
 from reviewrank.values.documents import Documents
@@ -10,8 +15,29 @@ from reviewrank.values.models import ModelCard, Scores
 from reviewrank.values.review_round import ReviewRoundRequest
 from reviewrank.values.sampling import SampleDesign, SampleReview
 from reviewrank.values.training import TrainingJob
-from reviewrank_service.rounds.collection import bytes_of as of_value
 from reviewrank_service.rounds.inputs import RoundInputs
+
+
+def columns_of(value: Any) -> list[NDArray[Any] | memoryview]:
+    """Every array and run of bytes in a request's part or a reply. Small calls wait for this."""
+    columns: list[NDArray[Any] | memoryview] = []
+    waiting = [value]
+    for item in waiting:
+        if isinstance(item, np.ndarray):
+            columns.append(item)
+        elif type(item) is bytes:
+            columns.append(memoryview(item))
+        elif type(item) is dict:
+            waiting += item.values()
+        elif type(item) is tuple and item and hasattr(item[0], "__dict__"):
+            waiting += item
+        elif hasattr(item, "__dict__") and type(item) is not ModelCard:
+            waiting += vars(item).values()
+    return columns
+
+
+def of_value(value: Any) -> int:
+    return sum([column.nbytes for column in columns_of(value)])
 
 
 def of_scoring(card: ModelCard, documents: Documents) -> int:

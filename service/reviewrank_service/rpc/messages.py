@@ -1,6 +1,5 @@
 """Reading and writing one message within the memory budget."""
 
-import dataclasses
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from reviewrank import codec
 from reviewrank_service.memory import current_account, release, reserve
+from reviewrank_service.rpc.footprint import columns_of
 
 # A byte of protobuf becomes this many at the most, as a small number in a list, and at the least.
 _MOST_GROWTH, _LEAST_GROWTH = 32, 4
@@ -35,7 +35,9 @@ def from_json(text: bytearray, parse: Callable[[bytearray], Any]) -> Iterator[co
 
 def encoded(reply: Any, kind: Any, packed: bool, as_json: bool = False) -> Any:
     """`reply` as one message, with room reserved for it to be written out and sent."""
-    size, numbers = _size_of(reply)
+    columns = columns_of(reply)
+    size = sum(column.nbytes for column in columns)
+    numbers = sum(column.size for column in columns if isinstance(column, np.ndarray))
     reserve((8 if as_json else 5) * size + (0 if packed else _ITEM_BYTES * numbers))
     return codec.encode(reply, kind, packed)
 
@@ -48,25 +50,6 @@ def _read(parse: Callable[[], tuple[Any, int]], estimate: int) -> Iterator[codec
     columns = codec.column_bytes(tree)
     # Whoever keeps a column reserves it. All else is kept until the call ends.
     others = _MOST_GROWTH * max(0, size - columns)
-    release(max(0, estimate - columns - others))
+    release(estimate - columns - others)
     yield tree
     release(min(columns, estimate))
-
-
-def _size_of(value: Any) -> tuple[int, int]:
-    """The bytes of a value's columns, and the numbers in its arrays."""
-    size = numbers = 0
-    waiting = [value]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, np.ndarray):
-            size, numbers = size + value.nbytes, numbers + value.size
-        elif isinstance(value, bytes):
-            size += len(value)
-        elif isinstance(value, dict):
-            waiting += value.values()
-        elif dataclasses.is_dataclass(value):
-            waiting += vars(value).values()
-        elif isinstance(value, tuple) and value and dataclasses.is_dataclass(value[0]):
-            waiting += value
-    return size, numbers

@@ -136,7 +136,7 @@ class Operations:
                 raise CollectionTooLarge("collection.documents", cause) from None
             raise
         before, result = collection.nbytes, work()
-        release(max(0, estimate - footprint.of_value(result) - (collection.nbytes - before)))
+        release(estimate - footprint.of_value(result) - (collection.nbytes - before))
         # After each round, since a collection grows as it is prepared.
         if not source.key or (
             collection.nbytes > self.limits.max_cache_bytes and source.origin == "sent"
@@ -150,5 +150,5 @@ def _within(estimate: int, work: Callable[..., Result], *arguments: object) -> R
     """Afterwards, only the result stays reserved."""
     reserve(estimate)
     result = work(*arguments)
-    release(max(0, estimate - footprint.of_value(result)))
+    release(estimate - footprint.of_value(result))
     return result

@@ -51,7 +51,7 @@ class ProcessMemory:
     def settle(self, model_bytes: int) -> None:
         """`model_bytes` are those of the folder's models. When idle, measure all the rest."""
         budget = self.budget
-        with budget.changed:
+        with budget.lock:
             if not budget.accounts:
                 release_free_memory()
                 self._at_rest = max(self._at_start, self._resident() - budget.cached - model_bytes)

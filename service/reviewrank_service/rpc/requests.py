@@ -14,7 +14,7 @@ from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import ModelSource, Scores
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
-from reviewrank_service.memory import reserve, reserved
+from reviewrank_service.memory import release, reserve, reserved
 from reviewrank_service.models.features.documents import checked_documents
 from reviewrank_service.models.scoring import ServedModel
 from reviewrank_service.rpc.operations import Operations
@@ -49,9 +49,11 @@ class Request:
         for name in path:
             tree = tree.get(name, {})
         # A column's pieces are copied to join them.
-        with reserved(codec.column_bytes(tree)):
-            value = codec.build(cls, tree, "".join(f"{name}." for name in path))
-            _check_finite(value, ".".join(path))
+        copied = codec.column_bytes(tree)
+        reserve(copied)
+        value = codec.build(cls, tree, "".join(f"{name}." for name in path))
+        _check_finite(value, ".".join(path))
+        release(copied)
         return value
 
 

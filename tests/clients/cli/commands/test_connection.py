@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -52,3 +54,26 @@ def test_a_command_s_own_server_opens_no_port_and_leaves_nothing(monkeypatch, na
             (socket,) = listening() - before
             assert Path(socket).parent.stat().st_mode & 0o777 == 0o700
         assert not Path(socket).parent.exists()
+
+
+def test_a_command_s_own_server_refuses_nothing_on_an_estimate(monkeypatch):
+    monkeypatch.setattr("reviewrank_service.rpc.footprint.of_decisions", lambda *_: 1 << 60)
+    with Server().connect() as client:
+        assert len(client.plan_review([[0.5, 0.2]]).plan.decisions) == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_no_socket_behind(run, name):
+    save("examples.csv", answers(60, seed=1))
+    stopped_midway = (
+        "import os, signal, time; from reviewrank import Client; from reviewrank_cli import main;"
+        "Client.train = lambda *_, **__: (print(os.listdir(os.environ['TMPDIR']), flush=True),"
+        f"os.kill(os.getpid(), signal.{name}), time.sleep(300));"
+        "main.main('train examples.csv --out likes.model'.split())"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        command = sys.executable, "-c", stopped_midway
+        result = subprocess.run(command, env=os.environ | {"TMPDIR": folder}, capture_output=True)
+        assert b"reviewrank-" in result.stdout and result.returncode > 128
+        assert not list(Path(folder).iterdir())
