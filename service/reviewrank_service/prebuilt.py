@@ -18,5 +18,7 @@ class ReadOnlyCache(InTreeCacheLocator):  # type: ignore[misc]
 
 if __name__ == "__main__":
     for module in pkgutil.walk_packages(reviewrank_service.__path__, "reviewrank_service."):
-        importlib.import_module(module.name)
+        # That one needs the `encoder` extra, and has no kernels.
+        if module.name != "reviewrank_service.models.features.network":
+            importlib.import_module(module.name)
     compile_all()

@@ -1,5 +1,6 @@
 """A server's life: listen, load, become ready, watch the model folder, drain."""
 
+import importlib
 import logging
 import threading
 import time
@@ -90,6 +91,9 @@ class Server:
         """Pay every start-up cost, then turn ready, unless a model file is broken."""
         if compile_kernels:
             compile_all()
+            # Learners import these late, for the command line's sake. They count as memory at rest.
+            for library in ("scipy.linalg", "scipy.sparse.linalg"):
+                importlib.import_module(library)
         use_one_blas_thread()
         for name in self._settings.encoders:
             from reviewrank_service.models.features.encoder import load_encoder
