@@ -22,7 +22,13 @@ from reviewrank.values.inspection import Average, InspectionJob
 from reviewrank.values.models import REVIEW_LABELS, ModelList, Scores, Task, TrainedModel
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank.values.review import ReviewJob
-from reviewrank.values.review_round import ReviewBrief, ReviewRound, ReviewRoundRequest
+from reviewrank.values.review_round import (
+    ExplainRequest,
+    Explanations,
+    ReviewBrief,
+    ReviewRound,
+    ReviewRoundRequest,
+)
 from reviewrank.values.rounds import Fields, Judgments, RoundCollection, RoundOptions
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
 from reviewrank.workflows.carrying import opinion_table, with_later
@@ -136,6 +142,10 @@ class Client:
     def review_round(self, request: ReviewRoundRequest) -> ReviewRound:
         """Learn from the judgments, and give the next batch with the plan."""
         return codec.build(ReviewRound, send_round(self._transport, "ReviewRound", request))
+
+    def explain(self, request: ExplainRequest) -> Explanations:
+        """Why the documents at `request.rows` stand as they do in that round."""
+        return codec.build(Explanations, send_round(self._transport, "Explain", request))
 
     def coding_round(self, request: CodingRoundRequest) -> CodingRound:
         """Learn from the judgments, and give the ranking with the codes."""

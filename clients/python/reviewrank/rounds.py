@@ -22,7 +22,9 @@ def send_round(transport: Transport, method: str, request: Any) -> codec.Tree:
     collection: RoundCollection = request.collection
 
     def carrying(**parts: Any) -> dict[str, Any]:
-        return vars(request) | {"collection": {"model": collection.model, **parts}}
+        return vars(request) | {
+            "collection": {"model": collection.model, "scores": collection.scores, **parts}
+        }
 
     def documents() -> Iterator[Documents]:
         given = collection.documents
@@ -39,8 +41,8 @@ def send_round(transport: Transport, method: str, request: Any) -> codec.Tree:
             ),
         )
 
-    if collection.scores is not None:
-        return transport.send(method, carrying(scores=collection.scores, fields=collection.fields))
+    if collection.scores is not None and collection.documents is None and not collection.key:
+        return transport.send(method, carrying(fields=collection.fields))
     if collection.key:
         try:
             # A server that still has the collection is likely to have its model too.

@@ -17,7 +17,7 @@ from reviewrank_service.decisions.coding.answers import Answers
 from reviewrank_service.decisions.columns import check_column
 from reviewrank_service.decisions.manifest import manifest_of
 from reviewrank_service.decisions.priors import estimate_priors
-from reviewrank_service.decisions.review import plan_review
+from reviewrank_service.decisions.review import Context, plan_review
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.parallel import stop_if_abandoned
 
@@ -33,7 +33,9 @@ class Decisions:
     manifest: Manifest
 
 
-def decide(scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool) -> Decisions:
+def decide(
+    scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool, context: Context | None = None
+) -> Decisions:
     """With `plan` None, a review is planned if one is asked for or the card is a review's."""
     if plan is None:
         plan = jobs.review is not None or with_task(scores.card).task == "review"
@@ -51,7 +53,7 @@ def decide(scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool) -> Deci
     return Decisions(
         scores,
         priors,
-        plan_review(adjusted, review) if review else None,
+        plan_review(adjusted, review, context) if review else None,
         rank_inspection(adjusted, inspection, priors) if inspection else None,
         manifest_of(scores, jobs),
     )

@@ -49,6 +49,13 @@ class Groups:
         return self.combine(np.add, np.ones(len(self.first)))
 
 
+def first_of(flags: Flags, groups: Groups | None) -> Integers:
+    """For each document: the first flagged row of its group, or -1."""
+    rows, holders = np.flatnonzero(flags)[::-1], np.full(len(flags), -1, np.int32)
+    holders[groups.first[rows] if groups else rows] = rows
+    return holders[groups.first] if groups else holders
+
+
 @kernel
 def _find_first_rows(
     keys: Read[np.int64],

@@ -10,7 +10,7 @@ import numpy as np
 import xxhash
 
 from reviewrank.values.arrays import Integers
-from reviewrank.values.documents import Documents, SparseRows, Strings
+from reviewrank.values.documents import Documents, InputKind, SparseRows, Strings
 from reviewrank.values.rounds import Fields
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.models.features.documents import fingerprints
@@ -37,7 +37,10 @@ class Collection:
         size: int,
         examples: Documents,
         fields: Fields,
+        kind: InputKind | None = None,
     ) -> None:
+        # None where the caller sent scores alone.
+        self.kind = kind
         self.size, self.examples, self.fields = size, examples, fields
         self.held = not callable(chunks)
         self._read = chunks if callable(chunks) else lambda: iter(chunks)

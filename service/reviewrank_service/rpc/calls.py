@@ -10,7 +10,7 @@ from reviewrank.v1 import service_pb2
 from reviewrank.values.analysis import Jobs
 from reviewrank.values.coding_round import CodingRoundRequest
 from reviewrank.values.models import Scores
-from reviewrank.values.review_round import ReviewRoundRequest
+from reviewrank.values.review_round import ExplainRequest, ReviewRoundRequest
 from reviewrank.values.sampling import SampleDesign, SampleReview
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.errors import InvalidInput
@@ -63,6 +63,10 @@ class Calls:
     def _review_round(self, messages: Messages) -> Reply:
         request = RoundRequest(messages, self._operations)
         return self._operations.review_round(request.value(ReviewRoundRequest), request.source)
+
+    def _explain(self, messages: Messages) -> Reply:
+        request = RoundRequest(messages, self._operations)
+        return self._operations.explain(request.value(ExplainRequest), request.source)
 
     def _coding_round(self, messages: Messages) -> Reply:
         request = RoundRequest(messages, self._operations)

@@ -9,7 +9,12 @@ from reviewrank.values.coding_round import CodingRound, CodingRoundRequest
 from reviewrank.values.documents import Documents
 from reviewrank.values.models import ModelList, Scores, TrainedModel
 from reviewrank.values.priors import Priors
-from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
+from reviewrank.values.review_round import (
+    ExplainRequest,
+    Explanations,
+    ReviewRound,
+    ReviewRoundRequest,
+)
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.cache import Cache
@@ -58,6 +63,11 @@ class Operations:
         self.metrics.rounds.labels("ReviewRound", source.origin).inc()
         self.metrics.observe_plan(result.plan)
         return replace(result, collection_key=key)
+
+    def explain(self, request: ExplainRequest, source: RoundSource) -> Explanations:
+        estimate = footprint.of_review_round(request, source.inputs)
+        result, key = self._round(source, estimate, lambda: review_round(request, source.inputs))
+        return Explanations(result.findings.explanations, key)
 
     def coding_round(self, request: CodingRoundRequest, source: RoundSource) -> CodingRound:
         estimate = footprint.of_coding_round(request, source.inputs)

@@ -31,23 +31,25 @@ class RoundRequest(Request):
         self._given: codec.Tree = self._tree.setdefault("collection", {})
         chunks = self._chunks(messages)
         first = next(chunks, None)
-        ways = (first is not None) + len(self._given.keys() & {"key", "scores"})
-        if not ways:
+        if first is None and not self._given.keys() & {"key", "scores"}:
             raise InvalidInput(_DOCUMENTS, "there are none, and no key or scores")
-        if ways > 1:
-            raise InvalidInput("collection", "set only one of documents, key and scores")
+        if first is not None and "key" in self._given:
+            raise InvalidInput("collection", "set only one of documents and key")
         scores = model = None
-        if first is not None:
-            collection = self._sent(first, chunks)
-        elif "scores" in self._given:
+        collection = None if first is None else self._sent(first, chunks)
+        if "key" in self._given:
+            collection = self._cached(self._given["key"])
+        if "scores" in self._given:
             scores = self.value(Scores, "collection", "scores")
-            if self._given.keys() & {"model", "examples"}:
+            if "model" in self._given or ("examples" in self._given and first is None):
                 raise InvalidInput("collection", "scores stand in for a model and its examples")
             limits.check("max_cells", scores.posteriors.size, "collection.scores.posteriors")
-            collection = Collection([], len(scores.posteriors), Documents(), self._fields())
-        else:
-            collection = self._cached(self._given["key"])
-        if not collection.size:
+            rows = len(scores.posteriors)
+            collection = collection or Collection([], rows, Documents(), self._fields())
+            if rows != collection.size:
+                cause = f"there are {rows:,} rows for {collection.size:,} documents"
+                raise InvalidInput("collection.scores.posteriors", cause)
+        if not (collection and collection.size):
             raise InvalidInput(_DOCUMENTS, "there are none")
         limits.check("max_rows", collection.size, _DOCUMENTS)
         if "model" in self._given:
@@ -84,7 +86,9 @@ class RoundRequest(Request):
         chunks: Iterator[Documents] = chain([first], later)
         if size := self._given.get("repeat_after"):
             examples = self._examples(first)
-            return Collection(lambda: _one_pass(chunks, size), size, examples, self._fields())
+            return Collection(
+                lambda: _one_pass(chunks, size), size, examples, self._fields(), first.kind
+            )
         held, size, rows = [], 0, 0
         for chunk in chunks:
             held.append(chunk)
@@ -97,7 +101,7 @@ class RoundRequest(Request):
             reserve(bytes_of(chunk))
         examples, fields = self._examples(first), self._fields()
         self._key = content_key(held, examples, fields)
-        return self._cache.get(self._key) or Collection(held, rows, examples, fields)
+        return self._cache.get(self._key) or Collection(held, rows, examples, fields, first.kind)
 
     def _cached(self, key: str) -> Collection:
         if self._given.keys() & {"fields", "examples"}:

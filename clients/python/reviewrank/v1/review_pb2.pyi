@@ -137,7 +137,7 @@ class Rules(_message.Message):
     def __init__(self, forced_review: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ..., review_privilege_of_produced: bool = ..., minimum_recall: _Optional[float] = ..., read_all_found: bool = ..., privilege_screen: _Optional[_Union[_arrays_pb2.Flags, _Mapping]] = ...) -> None: ...
 
 class ReviewJob(_message.Message):
-    __slots__ = ("costs", "cost_preset", "method", "responsiveness_first", "responsive", "privileged", "responsiveness_reviewer", "privilege_reviewer", "families", "duplicates", "review_cost_factors", "budget", "rules", "learning", "budget_curve", "privilege", "released")
+    __slots__ = ("costs", "cost_preset", "method", "responsiveness_first", "responsive", "privileged", "responsiveness_reviewer", "privilege_reviewer", "families", "duplicates", "review_cost_factors", "budget", "rules", "learning", "budget_curve", "privilege", "released", "file_hashes")
     COSTS_FIELD_NUMBER: _ClassVar[int]
     COST_PRESET_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -155,6 +155,7 @@ class ReviewJob(_message.Message):
     BUDGET_CURVE_FIELD_NUMBER: _ClassVar[int]
     PRIVILEGE_FIELD_NUMBER: _ClassVar[int]
     RELEASED_FIELD_NUMBER: _ClassVar[int]
+    FILE_HASHES_FIELD_NUMBER: _ClassVar[int]
     costs: _costs_pb2.Costs
     cost_preset: str
     method: ReviewMethod
@@ -172,7 +173,8 @@ class ReviewJob(_message.Message):
     budget_curve: bool
     privilege: bool
     released: _arrays_pb2.Integers
-    def __init__(self, costs: _Optional[_Union[_costs_pb2.Costs, _Mapping]] = ..., cost_preset: _Optional[str] = ..., method: _Optional[_Union[ReviewMethod, str]] = ..., responsiveness_first: bool = ..., responsive: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., privileged: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., responsiveness_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., privilege_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., families: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., duplicates: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., review_cost_factors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., budget: _Optional[_Union[Budget, _Mapping]] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., learning: bool = ..., budget_curve: bool = ..., privilege: bool = ..., released: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ...) -> None: ...
+    file_hashes: _arrays_pb2.Integers
+    def __init__(self, costs: _Optional[_Union[_costs_pb2.Costs, _Mapping]] = ..., cost_preset: _Optional[str] = ..., method: _Optional[_Union[ReviewMethod, str]] = ..., responsiveness_first: bool = ..., responsive: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., privileged: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., responsiveness_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., privilege_reviewer: _Optional[_Union[Reviewer, _Mapping]] = ..., families: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., duplicates: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., review_cost_factors: _Optional[_Union[_arrays_pb2.Floats, _Mapping]] = ..., budget: _Optional[_Union[Budget, _Mapping]] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., learning: bool = ..., budget_curve: bool = ..., privilege: bool = ..., released: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., file_hashes: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ...) -> None: ...
 
 class ReviewTotals(_message.Message):
     __slots__ = ("expected_cost", "expected_error_cost", "expected_review_cost", "spent", "fully_manual_cost", "fully_automatic_cost", "expected_recall", "expected_reviews", "evidence", "produced_unread", "expected_privileged_unread")

@@ -93,18 +93,20 @@ class Passages(_message.Message):
     def __init__(self, rows: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., texts: _Optional[_Union[_arrays_pb2.Strings, _Mapping]] = ...) -> None: ...
 
 class Findings(_message.Message):
-    __slots__ = ("changes", "clawback", "threads", "near_duplicate_conflicts", "passages")
+    __slots__ = ("changes", "clawback", "threads", "near_duplicate_conflicts", "passages", "near_duplicates")
     CHANGES_FIELD_NUMBER: _ClassVar[int]
     CLAWBACK_FIELD_NUMBER: _ClassVar[int]
     THREADS_FIELD_NUMBER: _ClassVar[int]
     NEAR_DUPLICATE_CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     PASSAGES_FIELD_NUMBER: _ClassVar[int]
+    NEAR_DUPLICATES_FIELD_NUMBER: _ClassVar[int]
     changes: Changes
     clawback: Clawback
     threads: _arrays_pb2.Integers
     near_duplicate_conflicts: _review_pb2.Conflicts
     passages: Passages
-    def __init__(self, changes: _Optional[_Union[Changes, _Mapping]] = ..., clawback: _Optional[_Union[Clawback, _Mapping]] = ..., threads: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., near_duplicate_conflicts: _Optional[_Union[_review_pb2.Conflicts, _Mapping]] = ..., passages: _Optional[_Union[Passages, _Mapping]] = ...) -> None: ...
+    near_duplicates: _arrays_pb2.Integers
+    def __init__(self, changes: _Optional[_Union[Changes, _Mapping]] = ..., clawback: _Optional[_Union[Clawback, _Mapping]] = ..., threads: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ..., near_duplicate_conflicts: _Optional[_Union[_review_pb2.Conflicts, _Mapping]] = ..., passages: _Optional[_Union[Passages, _Mapping]] = ..., near_duplicates: _Optional[_Union[_arrays_pb2.Integers, _Mapping]] = ...) -> None: ...
 
 class TermWeight(_message.Message):
     __slots__ = ("label", "field", "term", "weight")

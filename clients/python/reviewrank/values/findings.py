@@ -50,19 +50,6 @@ class Passages:
     texts: Strings | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Findings:
-    """Each part is set only if the request gives cause for it."""
-
-    changes: Changes | None = None
-    clawback: Clawback | None = None
-    # For each document: the first row of its thread, or -1 if it is alone.
-    threads: Integers | None = None
-    # Each keeps its own answer.
-    near_duplicate_conflicts: Conflicts | None = None
-    passages: Passages | None = None
-
-
 @dataclass(frozen=True)
 class TermWeight:
     """What one term adds to a document's score for a label."""
@@ -99,3 +86,19 @@ class Explanation:
     passage: str
     # The document that the reason speaks of: a copy, a member of the family or a privileged text.
     related_row: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """Each part is set only if the request gives cause for it."""
+
+    changes: Changes | None = None
+    clawback: Clawback | None = None
+    # For each document: the first row of its thread, and of its near-duplicates; or -1.
+    threads: Integers | None = None
+    near_duplicates: Integers | None = None
+    # Each keeps its own answer.
+    near_duplicate_conflicts: Conflicts | None = None
+    passages: Passages | None = None
+    # For an ExplainRequest alone, whose reply they make.
+    explanations: tuple[Explanation, ...] = ()

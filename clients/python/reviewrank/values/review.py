@@ -113,6 +113,8 @@ class ReviewJob:
     privilege: bool = True
     # What has gone out, and so stays as it is: PRODUCE, LOG or NO_DECISION.
     released: Integers | None = None
+    # A number for each distinct hash of a native file, or -1. Duplicates must agree in it too.
+    file_hashes: Integers | None = None
 
 
 @dataclass(frozen=True)

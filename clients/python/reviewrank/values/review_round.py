@@ -41,7 +41,7 @@ class ReviewBrief:
     spread_privilege: bool = True
     # Also return the passage that matters for this many rows of the queue, the batch's first.
     passages: int = 0
-    # Also return each document's thread, and the near-duplicates that were coded differently.
+    # Also return threads, near-duplicates, and those of them that were coded differently.
     relations: bool = False
 
 

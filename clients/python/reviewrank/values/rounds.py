@@ -33,7 +33,7 @@ class Fields:
 
 @dataclass(frozen=True, eq=False)
 class RoundCollection:
-    """Documents, or the caller's own scores."""
+    """Documents, the caller's own scores, or both."""
 
     # What `Client.score` takes. In place of an iterator, a function that starts one.
     documents: Any = None

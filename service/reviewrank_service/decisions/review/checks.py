@@ -34,11 +34,16 @@ def check_job(job: ReviewJob, costs: Costs, documents: int) -> None:
             cause = "sensitivity and specificity must add up to more than 1, as a coin's do not"
             raise InvalidInput(f"review.{name}", cause)
 
+    check_columns(job, documents)
+
+
+def check_columns(job: ReviewJob, documents: int) -> None:
     columns: tuple[tuple[str, NDArray[Any] | None, float, float], ...] = (
         ("responsive", job.responsive, UNDECIDED, YES),
         ("privileged", job.privileged, UNDECIDED, YES),
         ("families", job.families, -1, np.inf),
         ("duplicates", job.duplicates, -1, np.inf),
+        ("file_hashes", job.file_hashes, -1, np.inf),
         ("review_cost_factors", job.review_cost_factors, 0, _LARGEST_FACTOR),
         ("rules.forced_review", job.rules.forced_review, 0, 1),
         ("rules.privilege_screen", job.rules.privilege_screen, 0, 1),

@@ -12,7 +12,7 @@ import numpy as np
 from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES, Flags, Integers
 from reviewrank.values.models import BLANK, UNIQUE, Scores
 from reviewrank.values.review import PRIVILEGED, RESPONSIVE, Conflicts, Copies, ReviewJob
-from reviewrank_service.decisions.groups import Groups
+from reviewrank_service.decisions.groups import Groups, first_of
 from reviewrank_service.decisions.review.context import Context
 
 _NONE = np.empty(0, np.int8)
@@ -72,13 +72,6 @@ def shared_answers(scores: Scores, job: ReviewJob, context: Context) -> tuple[An
     return found[0], found[1]
 
 
-def first_of(flags: Flags, groups: Groups | None) -> Integers:
-    """For each document: the first flagged row of its group, or -1."""
-    rows, holders = np.flatnonzero(flags)[::-1], np.full(len(flags), -1, np.int32)
-    holders[groups.first[rows] if groups else rows] = rows
-    return holders[groups.first] if groups else holders
-
-
 def conflicts(*questions: Answers) -> Conflicts:
     """Each no that a copy's yes outweighs."""
     parts = []
@@ -92,16 +85,17 @@ def conflicts(*questions: Answers) -> Conflicts:
 
 
 def _duplicates(scores: Scores, job: ReviewJob) -> Groups | None:
-    if (fingerprints := scores.fingerprints) is None and job.duplicates is None:
-        return None
     if job.duplicates is not None:
         return Groups.of(job.duplicates, job.duplicates < 0)
-    assert fingerprints is not None
-    return Groups.of(fingerprints, (fingerprints == BLANK) | (fingerprints == UNIQUE))
+    if (fingerprints := scores.fingerprints) is None:
+        return None
+    keys = fingerprints if job.file_hashes is None else _keys(fingerprints, job.file_hashes)
+    return Groups.of(keys, (fingerprints == BLANK) | (fingerprints == UNIQUE))
 
 
-def _keys(texts: Integers, parties: Integers | None) -> Integers:
-    return texts.astype(np.int64) * _MIXER + (0 if parties is None else parties)
+def _keys(texts: Integers, others: Integers | None) -> Integers:
+    """Equal where both are."""
+    return texts.astype(np.int64) * _MIXER + (0 if others is None else others)
 
 
 def _lent(scores: Scores, job: ReviewJob, context: Context, label: int) -> tuple[Copies, Integers]:

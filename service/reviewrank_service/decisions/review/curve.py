@@ -4,11 +4,10 @@ import numpy as np
 
 from reviewrank.values.review import BudgetCurve
 from reviewrank_service.decisions.review.matter import Matter
-from reviewrank_service.decisions.review.policy import Settings
+from reviewrank_service.decisions.review.policy import PROHIBITIVE, Settings
 from reviewrank_service.decisions.review.relatives import decide_together, expect_together
 
 _POINTS = 20
-_PROHIBITIVE = 1e18
 
 
 def budget_curve(
@@ -17,7 +16,7 @@ def budget_curve(
     """Each point is the best plan at some penalty on money, and so the best for what it spends."""
     settings = settings.without_budget()
     points = {}
-    for penalty in (_PROHIBITIVE, *_evenly_spending_penalties(matter, settings), 0.0):
+    for penalty in (PROHIBITIVE, *_evenly_spending_penalties(matter, settings), 0.0):
         outcome = expect_together(matter, settings._replace(money_penalty=penalty))
         points[outcome.money] = outcome.money, outcome.reviews, outcome.cost
     money, reviews, costs = np.array(sorted(points.values())).T

@@ -110,7 +110,7 @@ def _solve_as_privilege_spreads(
     while True:
         solution = solve(matter, settings, most_missed)
         new = privilege.logged(solution.choices) & ~sources
-        if (wider := privilege.spread(matter, new, context)) is matter:
+        if not new.any() or (wider := privilege.spread(matter, new, context)) is matter:
             return matter, solution
         matter, sources = wider, sources | new
 

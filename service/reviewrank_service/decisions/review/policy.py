@@ -48,6 +48,8 @@ SUSPECT = SCREENED | LOGGED_FAMILY | LOGGED_TEXT
 UNDECIDED = UNDECIDED_RESPONSIVE | UNDECIDED_PRIVILEGED
 # In place of a fixed next review: the policy chooses.
 FREE = -1
+# A penalty that outweighs any cost.
+PROHIBITIVE = 1e18
 # A review that only breaks even is not made, whichever way its saving was rounded.
 _ROUNDING = 1e-12
 # Numba compiles a function anew for each Python constant that it is given, but not for NumPy's.

@@ -30,8 +30,6 @@ def can_spread(matter: Matter, context: Context) -> bool:
 
 def spread(matter: Matter, privileged: Flags, context: Context) -> Matter:
     """`matter` with the relatives of `privileged` marked; the same object if none is new."""
-    if not privileged.any():
-        return matter
     marks = matter.all_marks()
     # A source is not its own relative: the classifier has weighed it already.
     if matter.families:

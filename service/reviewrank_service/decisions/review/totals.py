@@ -45,12 +45,12 @@ def _coded_in_passing(
     if not len(rows):
         return rows
     asked = decide_each(matter.take(rows).unanswered(), settings).steps == PRIVILEGED
+    if job.rules.minimum_recall:
+        # It may send out anything that is not ruled out for certain.
+        settings = settings._replace(miss_penalty=policy.PROHIBITIVE)
     asked |= decide_each(matter.take(rows), settings).classes != WITHHOLD
     if families := matter.families:
-        # A minimum recall may send out any member that nobody has ruled out.
-        going = decide_each(matter, settings).classes != WITHHOLD
-        going |= (matter.responsive != NO) & bool(job.rules.minimum_recall)
-        going = families.any(going)
+        going = families.any(decide_each(matter, settings).classes != WITHHOLD)
         asked |= (matter.mails.any(going) if matter.mails else going)[rows]
     return rows[~asked]
 

@@ -12,6 +12,7 @@ from reviewrank_service.compiled import Read, summing_kernel
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.features.characters import folded
+from reviewrank_service.models.features.placeholders import LONGEST_PLACEHOLDER, is_placeholder
 
 # White space, and the other characters that text extraction leaves of an empty page.
 _NO_CONTENT = "".join(c for c in map(chr, range(0x3001)) if c.isspace()) + "\0\ufeff\u200b"
@@ -45,7 +46,10 @@ def checked_documents(
 
 
 def fingerprints(documents: Documents, exact: bool) -> NDArray[np.int64]:
-    """Duplicate documents are `exact` copies. Repeated answers may differ in case and spacing."""
+    """Duplicate documents are `exact` copies. Repeated answers may differ in case and spacing.
+
+    Among documents a placeholder, such as "No text available", is BLANK. An answer never is one.
+    """
     rows = documents.rows
     if isinstance(rows, SparseRows):
         return np.where(rows.row_lengths == 0, BLANK, UNIQUE)
@@ -54,6 +58,8 @@ def fingerprints(documents: Documents, exact: bool) -> NDArray[np.int64]:
 
     def fingerprint(encoded: bytes) -> int:
         if not (content := encoded.decode().strip(_NO_CONTENT)):
+            return BLANK
+        if exact and len(content) <= LONGEST_PLACEHOLDER and is_placeholder(content):
             return BLANK
         key = encoded if exact else " ".join(folded(content).split()).encode()
         return max(xxhash.xxh3_64_intdigest(key) >> 1, UNIQUE + 1)

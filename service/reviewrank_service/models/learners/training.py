@@ -75,7 +75,8 @@ def _checked(job: TrainingJob, limits: Limits) -> TrainingJob:
     if (wrong := ~np.isin(answers, (YES, NO, UNKNOWN))).any():
         raise InvalidInput("job.answers", f"row {np.argwhere(wrong)[0, 0]} is not 1, 0 or -1")
     # A blank teaches nothing, and stays out of the priors.
-    answers = np.where(fingerprints(examples, exact=True)[:, None] == BLANK, UNKNOWN, answers)
+    blank = fingerprints(examples, exact=job.task == "review") == BLANK
+    answers = np.where(blank[:, None], UNKNOWN, answers)
     if (answers == UNKNOWN).all():
         raise InvalidInput("job.answers", "no example has both content and a known label")
     picked = np.zeros(size, bool) if job.picked is None else job.picked

@@ -14,16 +14,16 @@ from reviewrank_service.models.learners.training import train
 from reviewrank_service.models.scoring import ServedModel
 from reviewrank_service.rounds.inputs import RoundInputs, model_file
 from reviewrank_service.rounds.judgments import resolve
+from reviewrank_service.rounds.review.findings import findings_of
+from reviewrank_service.rounds.review.matter import PreparedMatter
+from reviewrank_service.rounds.review.planned import PlannedMatter
 
 
 def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRound:
     collection, options, model = inputs.collection, request.options, None
     standing = resolve(request.judgments, collection.rows, 2)
-    if inputs.scores:
-        scores = inputs.scores
-    elif inputs.model:
-        scores = inputs.scored_by(inputs.model)
-    else:
+    matter, served = PreparedMatter.of(request, inputs, standing), inputs.model
+    if not (inputs.scores or served):
         used = (standing.rows >= collection.size) | options.learn | (not len(collection.examples))
         rows, values = standing.rows[used], np.maximum(standing.values[used], UNKNOWN)
         picked = (rows < collection.size) & bool(len(collection.examples))
@@ -31,11 +31,17 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
             collection.take(rows), values, "review", picked=picked, method=options.training
         )
         model = train(training, inputs.encoders, inputs.limits)
-        scores = inputs.scored_by(ServedModel(model.card, model.scorer, None))
-    responsive, privileged = np.maximum(standing.table(collection.size), UNKNOWN).T
-    job = replace(request.job, responsive=responsive, privileged=privileged, learning=options.learn)
-    decided = decide(scores, Jobs(request.priors, job), plan=True, inspect=False)
+        served = ServedModel(model.card, model.scorer, None)
+    scores = inputs.scored_by(served) if served else inputs.scores
+    assert scores
+    scores = replace(scores, fingerprints=matter.fingerprints)
+    job = replace(matter.job, learning=options.learn)
+    decided = decide(scores, Jobs(request.priors, job), True, False, matter.context)
     assert decided.plan
+    adjusted = decided.priors.adjusted_posteriors
+    posteriors = decided.scores.posteriors if adjusted is None else adjusted
+    rescore = (lambda documents, _: served.score(documents, "").posteriors) if served else None
+    planned = PlannedMatter(request, collection, matter, posteriors, decided.plan, rescore)
     return ReviewRound(
         decided.plan,
         decided.priors,
@@ -45,4 +51,5 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
         overturns=standing.overturns,
         conflicts=standing.conflicts,
         batch_selections=np.full(len(decided.plan.batch), RANKED, np.int8),
+        findings=findings_of(planned),
     )

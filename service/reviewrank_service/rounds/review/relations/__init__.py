@@ -1,0 +1,1 @@
+"""How documents stand to each other: shared passages, near-duplicates, threads and parties."""
