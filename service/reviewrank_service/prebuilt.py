@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from contextlib import suppress
 
 from numba.core.caching import InTreeCacheLocator
 
@@ -18,7 +19,7 @@ class ReadOnlyCache(InTreeCacheLocator):  # type: ignore[misc]
 
 if __name__ == "__main__":
     for module in pkgutil.walk_packages(reviewrank_service.__path__, "reviewrank_service."):
-        # That one needs the `encoder` extra, and has no kernels.
-        if module.name != "reviewrank_service.models.features.network":
+        # Those that need the `encoder` extra have no kernels.
+        with suppress(ModuleNotFoundError):
             importlib.import_module(module.name)
     compile_all()
