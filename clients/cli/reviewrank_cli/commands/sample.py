@@ -10,6 +10,7 @@ from reviewrank_cli.options import INPUT_FILE, OUTPUT
 DEFAULT_SIZE = 400
 
 result_argument = click.argument("result", type=INPUT_FILE)
+question_option = click.option("--question", metavar="NAME", help="Of a coding with several.")
 
 
 @click.group("sample")
@@ -23,6 +24,7 @@ def command() -> None:
 
 @command.command()
 @result_argument
+@question_option
 @click.option("--out", type=OUTPUT, required=True, help="The list to fill in.")
 @click.option(
     "--size",
@@ -45,7 +47,13 @@ def command() -> None:
 )
 @connection_options
 def draw(
-    result: Path, out: Path, size: int, withheld: int | None, seed: int, server: Server
+    result: Path,
+    question: str | None,
+    out: Path,
+    size: int,
+    withheld: int | None,
+    seed: int,
+    server: Server,
 ) -> None:
     """Draw a sample from RESULT, the --out of `review` or `code`.
 
@@ -56,11 +64,12 @@ def draw(
     """
     from reviewrank_cli.jobs.sampling import Design, run_draw
 
-    run_draw(result, out, Design(seed, size, withheld or size), server)
+    run_draw(result, question, out, Design(seed, size, withheld or size), server)
 
 
 @command.command()
 @result_argument
+@question_option
 @click.argument("sample", type=INPUT_FILE, nargs=-1, required=True)
 @click.option("--out", type=OUTPUT, help="Also write the measures as a table.")
 @click.option("--report", type=OUTPUT, help="Also write them as one HTML page.")
@@ -74,6 +83,7 @@ def draw(
 @connection_options
 def evaluate(
     result: Path,
+    question: str | None,
     sample: tuple[Path, ...],
     out: Path | None,
     report: Path | None,
@@ -89,4 +99,4 @@ def evaluate(
     """
     from reviewrank_cli.jobs.sampling import run_evaluation
 
-    run_evaluation(result, sample, out, report, confidence, server)
+    run_evaluation(result, question, sample, out, report, confidence, server)

@@ -24,7 +24,8 @@ Everything here is synthetic: `reviewrank demo` made up the documents, answers a
 
 examples.csv holds labelled rows, for a start from examples. truth.csv has the right answer for
 every row of collection.csv or answers.csv, so that you can play the reviewer. matter/mail has some
-of the collection's emails again, as files in two volumes.
+of the collection's emails again, as files in two volumes. study has a workbook of two
+questions in two waves, a third wave, and a frame with its revision.
 """
 
 

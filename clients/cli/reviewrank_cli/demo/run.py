@@ -22,6 +22,7 @@ from reviewrank.workflows.review import Review
 from reviewrank_cli.connection import Server
 from reviewrank_cli.demo import files, terminal
 from reviewrank_cli.demo.matter import ATTORNEYS, REQUEST, Document, synthetic_matter
+from reviewrank_cli.demo.study import study_tables
 from reviewrank_cli.demo.survey import FRAME, Answer, survey_frame, synthetic_survey
 from reviewrank_cli.files.coding.results import CodedAnswers
 from reviewrank_cli.files.coding.survey import Question
@@ -49,7 +50,7 @@ def run_demo(out: Path | None, server: Server) -> None:
         click.secho("All the data below is synthetic: a program made it up.", bold=True)
         parts = [*_review(client, matter[1]), *_code(client, *survey)]
     report = page("Demo: a matter and a survey", parts, synthetic=True)
-    tables = files.matter_tables(*matter) | files.survey_tables(*survey)
+    tables = files.matter_tables(*matter) | files.survey_tables(*survey) | study_tables(SEED)
     files.write_folder(folder, tables, files.matter_texts(matter[1]) | {"report.html": report})
     click.echo(
         f"\nThe report is {click.format_filename(folder / 'report.html')}\n"

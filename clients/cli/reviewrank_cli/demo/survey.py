@@ -97,19 +97,22 @@ def synthetic_survey(size: int, seed: int) -> list[Answer]:
     """Short answers with typing slips, repeats and blanks."""
     chance = Random(seed)
     return [
-        Answer(f"SYNTH-A{number:04}", *_answer(chance), round(chance.lognormvariate(0, 0.3), 2))
+        Answer(
+            f"SYNTH-A{number:04}", *answer_of(chance, {}), round(chance.lognormvariate(0, 0.3), 2)
+        )
         for number in range(1, size + 1)
     ]
 
 
-def _answer(chance: Random) -> tuple[str, tuple[str, ...]]:
+def answer_of(chance: Random, boosts: dict[str, float]) -> tuple[str, tuple[str, ...]]:
+    """A text and its codes. `boosts` multiplies the popularity of some."""
     kind = chance.random()
     if kind < 0.03:
         return "", ()
     if kind < 0.11:
         return _phrase(chance, FRAME[-1]), (FRAME[-1].code,)
     mentions = chance.choices((1, 2, 3), (60, 30, 10))[0]
-    drawn = chance.choices(FRAME, [code.popularity for code in FRAME], k=mentions)
+    drawn = chance.choices(FRAME, [c.popularity * boosts.get(c.code, 1) for c in FRAME], k=mentions)
     codes = list(dict.fromkeys(drawn))
     text = chance.choice(_JOINS).join(_phrase(chance, code) for code in codes)
     opening = (

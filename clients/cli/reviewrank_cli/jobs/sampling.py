@@ -38,15 +38,18 @@ def _column(table: Table, name: str) -> int | None:
 class Result:
     """A plan, or coded answers, as a population to draw from."""
 
-    def __init__(self, path: Path) -> None:
-        table = Table(path, Reading())
+    def __init__(self, path: Path, question: str | None = None) -> None:
+        table = Table(path, Reading(text_column=(question,) if question else ()))
         decision, provisional, status = (
-            _column(table, name) for name in ("decision", "provisional", "status")
+            _column(table, names.plain(f"{question or ''}{name}"))
+            for name in ("decision", "provisional", "status")
         )
-        self.codes = table.usual(names.CODES) if decision is None else None
+        own = [frozenset({names.plain(f"{question}codes")})] if question else names.CODES
+        self.codes = table.usual(own) if decision is None else None
         outcome = next((n for n in (provisional, decision, self.codes) if n is not None), None)
         if outcome is None:
-            raise table.problem(f"neither `decision` nor `codes` is among {table.describe()}")
+            cause = f"neither `decision` nor `codes` is among {table.describe()}"
+            raise table.problem(f"{cause}; of several questions, pick one with --question")
         self.rows = Collection(table, (outcome, decision, status), "named")
         cells = self.rows.cells(outcome)
         if decision is None:
@@ -88,11 +91,11 @@ class Design:
         return client.draw_sample(SampleDesign(result.strata, sizes=sizes, seed=self.seed)).rows
 
 
-def run_draw(path: Path, out: Path, design: Design, server: Server) -> None:
+def run_draw(path: Path, question: str | None, out: Path, design: Design, server: Server) -> None:
     outputs = Outputs([path])
     outputs.check(out)
     refuse_to_lose_work(out)
-    result = Result(path)
+    result = Result(path, question)
     with server.connect() as client:
         rows = design.draw(client, result).tolist()
     empty = [""] * len(rows)
@@ -126,6 +129,7 @@ def _assigned(result: Result) -> tuple[CodeList, list[list[int]]]:
 
 def run_evaluation(
     path: Path,
+    question: str | None,
     samples: Sequence[Path],
     out: Path | None,
     report: Path | None,
@@ -134,7 +138,7 @@ def run_evaluation(
 ) -> None:
     outputs = Outputs([path, *samples])
     outputs.check(out, report)
-    result = Result(path)
+    result = Result(path, question)
     design = Design.stamped_on(samples[0], result)
     codes: Sequence[str] = ()
     with server.connect() as client:

@@ -1,6 +1,8 @@
 """Small synthetic files, and the people who fill them in."""
 
 import csv
+import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -68,3 +70,10 @@ def answers(count, seed):
             {"id": f"0{seed}{n:03}", "text": _text(random, *codes), "codes": ";".join(codes)}
         )
     return rows
+
+
+def guide_commands(name):
+    """Each line of a guide's shell blocks, as words."""
+    guide = (Path(__file__).parents[4] / "docs" / name).read_text("utf-8")
+    blocks = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
+    return list(map(shlex.split, "".join(blocks).replace("\\\n", " ").splitlines()))

@@ -2,23 +2,15 @@
 
 import os
 import re
-import shlex
 from collections import Counter
 from functools import cache
 from itertools import count
 from pathlib import Path
 
 from benchmarks import datasets
-from tests.clients.cli.commands.helpers import by_id, fill_in, load
+from tests.clients.cli.commands.helpers import by_id, fill_in, guide_commands, load
 from tests.clients.cli.files.helpers import saved
 from tests.clients.cli.report.pages import Page
-
-GUIDE = Path(__file__).parents[4] / "docs/guide-matter.md"
-
-
-def commands():
-    blocks = re.findall(r"```sh\n(.*?)```", GUIDE.read_text("utf-8"), re.DOTALL)
-    return list(map(shlex.split, "".join(blocks).replace("\\\n", " ").splitlines()))
 
 
 def follow(run, lines, truth):
@@ -78,7 +70,7 @@ def check_deliverables(output, truth, attorney):
 
 def test_the_guide_runs_as_written(run):
     truth = cache(lambda: by_id("truth.csv"))
-    output = follow(run, commands(), truth)
+    output = follow(run, guide_commands("guide-matter.md"), truth)
     plan, log = check_deliverables(output, truth(), "okafor|pikelaw")
     assert len(plan) == 600 and "'SYNTH-D0501': " in output
     assert all(row["From"] and row["Date"] and row["Subject"] for row in log)
@@ -106,6 +98,6 @@ def test_the_guide_runs_on_real_mail(run, reference):
     Path("attorneys.txt").write_text(attorney := senders.most_common(1)[0][0])
     lines = [
         ["California energy crisis" if "battery" in word else word for word in line]
-        for line in commands()[2:]
+        for line in guide_commands("guide-matter.md")[2:]
     ]
     check_deliverables(follow(run, lines, lambda: truth), truth, re.escape(attorney))

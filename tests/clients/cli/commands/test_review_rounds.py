@@ -116,7 +116,8 @@ def test_the_summary_counts_what_goes_out_unread(run):
     page = Page(Path("page.html").read_text("utf-8")).text
     for text in (output, page):
         assert (
-            "100 of the 101 to produce go out unread" in text and "expects 0.5 of those to be privileged" in text
+            "100 of the 101 to produce go out unread" in text
+            and "expects 0.5 of those to be privileged" in text
         )
         assert "$306" in text
     assert "Roe" in page and "EMQ" not in page
