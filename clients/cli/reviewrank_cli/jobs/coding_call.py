@@ -58,6 +58,10 @@ class CodingRun:
         owners = [n for n in range(times) for _ in survey.ids]
         owners += (questions.index(example.question) for example in said.outside)
         groups = [np.tile(groups, times) for _, groups in self.groupings]
+        # Posteriors are sent without their texts.
+        worded = survey.rows.text_column is not None and not (
+            self.scores or self.classifier.trained_model
+        )
         wants_themes = not frame.entries or self.wanted.themes or self.wanted.report
         request = CodingRoundRequest(
             self._collection(questions, said.outside),
@@ -79,7 +83,7 @@ class CodingRun:
                 np.array(owners, np.int32),
                 tuple(grouping for grouping, _ in self.groupings),
                 np.column_stack(groups) if groups else None,
-                THEMES if wants_themes and survey.rows.text_column is not None else 0,
+                THEMES if wants_themes and worded else 0,
                 TYPICAL_ANSWERS
                 if self.wanted.report and survey.rows.text_column is not None
                 else 0,
