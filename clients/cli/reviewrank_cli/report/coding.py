@@ -62,8 +62,8 @@ def _figures(coded: CodedAnswers, question: int) -> dict[str, Any]:
         letters = groupings.setdefault(coded.group_of(column)[0], {})
         letters[column] = _LETTERS[len(letters)]
     beaten: dict[tuple[int, int], list[int]] = {}
-    for name, higher, lower in sorted(coded.differences()):
-        beaten.setdefault((higher, name), []).append(lower)
+    for name, higher, other in sorted(coded.differences()):
+        beaten.setdefault((higher, name), []).append(other)
     lower, upper = table.population_lower / bases, table.population_upper / bases
     return {
         "coded": coded,

@@ -6,10 +6,16 @@ from collections.abc import Iterable
 
 from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
 
+# 102 as a program may save it: 102.0 or 1.02E+02.
+_AS_FLOAT = re.compile(r"[1-9]\d{0,8}\.0+|\d(\.\d+)?[Ee]\+0\d")
+
 
 def code_name(cell: str) -> str:
+    name = restored(cell.strip())
+    if _AS_FLOAT.fullmatch(name) and float(name).is_integer():
+        return f"{float(name):.0f}"
     # ";" separates codes, so no name can hold one.
-    return restored(cell.strip()).replace(";", ",")
+    return name.replace(";", ",")
 
 
 def code_key(name: str) -> str:

@@ -10,7 +10,7 @@ import click
 
 from reviewrank.values.arrays import NO
 from reviewrank_cli.files import names
-from reviewrank_cli.files.coding.codes import CodeList, code_key, code_name
+from reviewrank_cli.files.coding.codes import CodeList, code_key, code_name, natural
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.tables.table import Table
 
@@ -69,6 +69,7 @@ def code_columns(
         if joined:
             return CodeColumns(tuple(joined))
     mentions = [n for n in view if names.MENTION.fullmatch(plain[n])]
+    mentions.sort(key=lambda n: natural(plain[n]))
     if mentions and not _hold_flags(table, mentions):
         return CodeColumns(tuple(mentions))
     flags = [n for n in view if _hold_flags(table, [n]) and table.names[n] not in not_codes]
