@@ -30,7 +30,7 @@ def write_deliverables(
     write_table(outputs, out, coded.columns, about=coded.about, hidden=coded.hidden)
     if spss:
         syntax = coded.syntax(None if weight is None else coded.kept[weight])
-        outputs.stage(out.with_suffix(".sps")).write_text(syntax, "utf-8-sig", "replace")
+        outputs.stage(out.with_name(f"{out.name}.sps")).write_text(syntax, "utf-8-sig", "replace")
 
     def write(path: Path, parts: Sequence[Columns], *, is_list: bool = False) -> None:
         table = {name: c for name, c in stacked(parts).items() if several or name != "question"}

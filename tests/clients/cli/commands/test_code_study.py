@@ -186,7 +186,7 @@ def test_spss_has_labels_nets_and_mentions(run):
 def test_pspp_runs_the_syntax(run):
     run([*scored_survey("It's"), "--out", "coded.sav"])
     Path("all.sps").write_text(
-        "GET FILE='coded.sav'.\nINSERT FILE='coded.sps'.\nSAVE OUTFILE='b.sav'."
+        "GET FILE='coded.sav'.\nINSERT FILE='coded.sav.sps'.\nSAVE OUTFILE='b.sav'."
     )
     subprocess.run(["pspp", "all.sps"], check=True, capture_output=True)
     sets = pyreadstat.read_sav("b.sav", metadataonly=True)[1].mr_sets

@@ -78,7 +78,7 @@ def test_the_guide_runs_as_written(run):
     assert list(coded.wave) == [int(row["wave"]) for row in study]
     assert about.variable_value_labels["Q2_mention_1"][303] == "Wi-Fi and sockets"
     assert about.column_names_to_labels["Q1_net_On_board"] == "Net: On board"
-    assert "NAME=$Q2_codes" in Path("coded.sps").read_text("utf-8-sig")
+    assert "NAME=$Q2_codes" in Path("coded.sav.sps").read_text("utf-8-sig")
 
     # The code that came late, and the merged one, are at their true size.
     answered = [row for row in study if row["Q1"]]

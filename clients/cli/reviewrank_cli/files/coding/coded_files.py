@@ -68,7 +68,10 @@ def read_coded(
             name = names.plain(survey.questions[part.questions[0]].name)
             places = [n for n in places if names.plain(rows.cells(part.selector)[n]) == name]
         own = codes[part.questions[0]]
-        codings = read_codings(rows, part, own, places, kind, len(survey) if survey else 0)
+        # A row picked from a result of several questions need not have been read for each.
+        side_by_side = len(parts) > 1 and part.selector is None
+        whole = kind == "examples" or side_by_side or len(places) == len(survey or ())
+        codings = read_codings(rows, part, own, places, kind, whole)
         if survey and kind == "reviewed":
             match_reviewed(codings, rows, part, survey)
         else:
@@ -100,7 +103,7 @@ def read_audit(
         also = [*part.shape.columns, *map(part.column, MARKS)]
         rows = Collection(table, also, "ignored", repeats=True)
         positions = positions_of(rows, ids).tolist()
-        for coding in read_codings(rows, part, codes, range(len(rows)), "audit", 0):
+        for coding in read_codings(rows, part, codes, range(len(rows)), "audit", False):
             given = tuple(sorted(coding.codes or ()))
             if found.setdefault(positions[coding.place], given) != given:
                 cause = f"{quoted(rows.ids[coding.place])} is coded in two ways; keep one"

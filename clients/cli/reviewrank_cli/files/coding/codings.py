@@ -63,11 +63,11 @@ class Coding:
 
 
 def read_codings(
-    rows: Collection, part: Part, codes: CodeList, places: Sequence[int], kind: Kind, answers: int
+    rows: Collection, part: Part, codes: CodeList, places: Sequence[int], kind: Kind, whole: bool
 ) -> list[Coding]:
     """Those of the rows at `places` that a person has looked at.
 
-    In a work list, or a result with all its `answers`, rows that are marked or changed. In any
+    In a work list, or a result that is `whole`, rows that are marked or changed. In any
     other file, rows picked out of a result among them, every row counts.
     """
 
@@ -78,7 +78,6 @@ def read_codings(
     checked, suggested, status, rank, settles, offered = map(cells, MARKS)
     if kind == "examples" and suggested is None:
         checked = rank = None  # These are the survey's own variables.
-    whole = kind == "examples" or len(places) == answers
     is_result = rank is not None and (status is not None or suggested is None)
     is_list = checked is not None or (whole if is_result else suggested is not None)
     if is_list and checked is None and suggested is None:

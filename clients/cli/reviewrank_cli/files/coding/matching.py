@@ -101,7 +101,7 @@ def _without_uncoded(
         mostly = len(empty) > len(codings) / 2
         if is_same or zeros or (is_copy and mostly):
             choice = "uncoded"
-        elif len(codings) - last > max(_FEW_EMPTY, len(codings) / 2):
+        elif last < 0 or len(codings) - last > max(_FEW_EMPTY, len(codings) / 2):
             cause = f"no row has codes from here on; {_EMPTY_FIX}"
             raise rows.problem(cause, codings[last + 1].place)
         elif is_copy or (inside and mostly and len(empty) > _FEW_EMPTY):

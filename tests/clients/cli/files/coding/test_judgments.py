@@ -162,3 +162,11 @@ def test_an_answer_that_was_asked_again_is_not_asked_for_ever(tmp_path):
 def test_a_file_sorted_by_its_codes_had_them_all(tmp_path):
     table = judgments_of(tmp_path, reviewed=[bare(range(90), lambda n: "abc"[n // 30])])
     assert (table.values >= 0).all()
+
+
+def test_a_row_picked_from_two_questions_counts_where_it_was_changed(tmp_path):
+    header = ",".join(
+        f"{q}_{n}" for q in ("Q1", "Q2") for n in ("codes", "rank", "suggested", "status")
+    )
+    picked = f"id,{header}\n1,a,1,a,automatic,b,2,a,automatic\n"
+    assert said(judgments_of(tmp_path, reviewed=[picked], **BOTH)) == [(2, "b")]
