@@ -4,6 +4,7 @@ python protos/openapi.py DESCRIPTOR_SET OUT.json     (generate.sh runs it)
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -39,6 +40,10 @@ def reference(name):
     return {"$ref": f"#/components/schemas/{name.rpartition('.')[2]}"}
 
 
+def comment(place):
+    return " ".join(re.sub("buf:lint:.*", "", place.leading_comments).split())
+
+
 def described(schema, text):
     if text and "$ref" in schema:
         schema = {"allOf": [schema]}
@@ -67,9 +72,10 @@ def operation(method, text):
 
 def describe(files):
     schemas, paths, about = {"Status": STATUS}, {}, ""
-    for file in files:
+    # That file only mirrors google.rpc.Status, for gRPC's trailers.
+    for file in (file for file in files if not file.name.endswith("rpc_status.proto")):
         places = file.source_code_info.location
-        said = {tuple(place.path): " ".join(place.leading_comments.split()) for place in places}
+        said = {tuple(place.path): comment(place) for place in places}
         for at, message in enumerate(file.message_type):
             fields = {
                 field.json_name: described(field_schema(field), said[MESSAGES, at, MEMBERS, i])

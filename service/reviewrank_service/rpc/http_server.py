@@ -26,7 +26,7 @@ class Exchange:
     """A request and its response, for a worker thread. It is a Context, as gRPC's calls have."""
 
     def __init__(self, request: web.BaseRequest, closing: threading.Event) -> None:
-        self.request, self.response = request, web.StreamResponse()
+        self.request, self.response = request, web.Response()
         self._loop, self._closing = asyncio.get_running_loop(), closing
         self._expects_continue = request.headers.get("expect", "").lower() == "100-continue"
         self.callbacks: list[Callable[[], None]] = []
@@ -52,8 +52,19 @@ class Exchange:
         return self._run(self._read())
 
     def send(self, status: int, body: bytes, headers: dict[str, str]) -> None:
-        with suppress(Abandoned):
-            self._run(self._send(status, body, headers))
+        """A long body keeps this thread, and so its memory's reservation, until it has left."""
+        is_long = len(body) > _PIECE_BYTES
+        self.response = web.Response(
+            body=None if is_long else body,
+            status=status,
+            headers=headers | {"Content-Length": str(len(body))},
+            content_type="application/json",
+        )
+        if self._closing.is_set():
+            self.response.force_close()
+        if is_long:
+            with suppress(Abandoned):
+                self._run(self._write(body))
 
     async def _read(self) -> bytes:
         # Only now, so that a call that is refused sends no body.
@@ -62,17 +73,11 @@ class Exchange:
             await self.request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         return await self.request.content.read(_PIECE_BYTES)
 
-    async def _send(self, status: int, body: bytes, headers: dict[str, str]) -> None:
-        response = self.response
-        response.set_status(status)
-        response.headers.update(headers)
-        response.content_type, response.content_length = "application/json", len(body)
-        if self._closing.is_set():
-            response.force_close()
-        await response.prepare(self.request)
-        for start in range(0, len(body) * (self.request.method != "HEAD"), _PIECE_BYTES):
-            await response.write(body[start : start + _PIECE_BYTES])
-        await response.write_eof()
+    async def _write(self, body: bytes) -> None:
+        await self.response.prepare(self.request)
+        for start in range(0, len(body), _PIECE_BYTES):
+            await self.response.write(body[start : start + _PIECE_BYTES])
+        await self.response.write_eof()
 
     def _run(self, step: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(step, self._loop)

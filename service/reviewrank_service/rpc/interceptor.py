@@ -72,9 +72,14 @@ class Interceptor:
         start, code = time.perf_counter(), Code.CANCELLED
         call, account = Call(context, self.request_id(headers)), self._memory.budget.open()
         entry: dict[str, object] = {"request_id": call.request_id, "method": method}
+
+        def may_go_on() -> bool:
+            self._memory.check(account)
+            return context.is_active()
+
         try:
             current_account.set(account)
-            still_wanted.set(lambda: self._memory.check(account) or context.is_active())
+            still_wanted.set(may_go_on)
             self._admit(call, str(headers.get("authorization", "")))
             yield call
             code = Code.OK

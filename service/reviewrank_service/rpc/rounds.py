@@ -84,7 +84,8 @@ class RoundRequest(Request):
 
     def _sent(self, first: Documents, later: Iterator[Documents]) -> Collection:
         chunks: Iterator[Documents] = chain([first], later)
-        if size := self._given.get("repeat_after"):
+        size: int = self._given.get("repeat_after", 0)
+        if size:
             examples = self._examples(first)
             return Collection(
                 lambda: _one_pass(chunks, size), size, examples, self._fields(), first.kind

@@ -1,6 +1,7 @@
 """JSON over HTTP, called with nothing but the standard library."""
 
 import json
+import re
 import socket
 import ssl
 from contextlib import closing, contextmanager
@@ -46,6 +47,14 @@ REQUESTS = {
     "RankInspection": SCORED,
     "Train": {"job": {"examples": DOCUMENTS, "answers": VALUES, "task": "TASK_REVIEW"}},
     "DrawSample": {"design": {"strata": {"values": [0, 0, 0, 1, 1]}, "size": 4}},
+    "EvaluateSample": {
+        "review": {
+            "strata": {"values": [0, 0, 2, 2]},
+            "rows": {"values": [0, 2]},
+            "responsive": {"values": [1, 0]},
+        }
+    },
+    "Explain": ROUND | {"rows": {"values": [70]}},
     "ListModels": {},
 }
 
@@ -65,6 +74,12 @@ def serving(**settings):
 def server():
     with serving(limits=Limits(max_message_bytes=1 << 20, max_rows=1000)) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def scoring(server):
+    model = {"content": ask(server, "Train", REQUESTS["Train"])[1]["content"]}
+    return {"collection": {"model": model, "documents": DOCUMENTS}}
 
 
 def ask(server, name, body, headers=JSON, method="POST", tls=None):
@@ -97,15 +112,15 @@ def begin(server, length=99):
     return link
 
 
-@pytest.mark.parametrize("name", REQUESTS)
-def test_the_reply_is_grpc_s(server, name):
-    expected = wire.call(server.address, name, wire.request(name, REQUESTS[name]))
-    assert ask(server, name, REQUESTS[name]) == (200, json_format.MessageToDict(expected))
+@pytest.mark.parametrize("name", methods_of(UNARY_SERVICE))
+def test_the_reply_is_grpc_s(server, scoring, name):
+    request = (REQUESTS | {"Score": scoring})[name]
+    expected = wire.call(server.address, name, wire.request(name, request))
+    assert ask(server, name, request) == (200, json_format.MessageToDict(expected))
 
 
-def test_a_stream_in_lines_gives_the_reply_of_one_message(server):
-    model = {"content": ask(server, "Train", REQUESTS["Train"])[1]["content"]}
-    whole = ask(server, "Score", {"collection": {"model": model, "documents": DOCUMENTS}})
+def test_a_stream_in_lines_gives_the_reply_of_one_message(server, scoring):
+    model, whole = scoring["collection"]["model"], ask(server, "Score", scoring)
     parts = [{"model": model}] + [{"documents": {"texts": {"values": [text]}}} for text in TEXTS]
     lines = (json.dumps({"collection": part}).encode() + b"\r\n" for part in parts)
     assert ask(server, "Score", lines, LINES) == whole
@@ -122,6 +137,15 @@ def test_a_later_round_sends_only_the_key(server):
     assert refusal(server, "ReviewRound", lost) == (404, "COLLECTION_NOT_FOUND")
     assert metric(server, 'rounds_total{collection="cached",method="ReviewRound"} 1.0')
     assert not metric(server, 'cache_bytes{cache="collections"} 0.0')
+
+
+def test_a_long_reply_arrives_whole_and_the_connection_serves_on(server):
+    posteriors = {"values": [0.125] * 100_000, "width": 100}
+    request = json.dumps({"collection": {"scores": {"posteriors": posteriors}}})
+    with closing(HTTPConnection(server.http_address)) as link:
+        for _ in range(2):
+            link.request("POST", "/v1/Analyze", request, JSON | {"Expect": "100-continue"})
+            assert json.load(link.getresponse())["scores"]["posteriors"] == posteriors
 
 
 def test_an_error_is_a_status_that_names_the_field_and_is_counted(server):
@@ -252,6 +276,7 @@ def test_the_openapi_description_has_every_call_field_and_value_of_the_protos(se
     _, description = ask(server, "openapi.json", None, {}, "GET")
     schemas, names = description["components"]["schemas"], methods_of(UNARY_SERVICE)
     assert list(description["paths"]) == [f"/v1/{name}" for name in names]
+    assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(description))) <= set(schemas)
     waiting = [message_type(n, way).DESCRIPTOR for n in names for way in ("Request", "Response")]
     while waiting and (message := waiting.pop()):
         assert list(schemas[message.name]["properties"]) == [f.json_name for f in message.fields]
