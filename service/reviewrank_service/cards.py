@@ -4,12 +4,16 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
+from reviewrank.values.arrays import Floats
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import REVIEW_LABELS, ModelCard
 from reviewrank_service.errors import InvalidInput
 
 # A model file's JSON can hold what no reply can: larger numbers, and halves of UTF-16 pairs.
 _LARGEST_COUNT = 2**32 - 1
+_QUANTILES = 19
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,6 +28,14 @@ def checked_labels(labels: tuple[str, ...], columns: int, field: str) -> tuple[s
     if _SURROGATE.search("".join(labels)):
         raise InvalidInput(field, "a name is not valid Unicode")
     return labels
+
+
+def quantiles_of(posteriors: Floats) -> tuple[float, ...]:
+    """For `PriorEvidence`, from the random examples' held-out posteriors of responsiveness."""
+    if not len(posteriors):
+        return ()
+    levels = np.arange(1, _QUANTILES + 1) / (_QUANTILES + 1)
+    return tuple(np.quantile(posteriors, levels, method="inverted_cdf").tolist())
 
 
 def with_task(card: ModelCard) -> ModelCard:
@@ -51,4 +63,6 @@ def checked_card(card: ModelCard, columns: int, field: str) -> ModelCard:
         most = 1 if name == "training_priors" else _LARGEST_COUNT
         if not all(0 <= value <= most for value in values):
             raise InvalidInput(f"{field}.{name}", f"each must be from 0 to {most:,}")
+    if card.prior_evidence and not all(0 <= value <= 1 for value in card.prior_evidence.quantiles):
+        raise InvalidInput(f"{field}.prior_evidence.quantiles", "each must be from 0 to 1")
     return with_task(replace(card, labels=checked_labels(card.labels, columns, f"{field}.labels")))

@@ -7,6 +7,7 @@ import numpy as np
 from reviewrank.values.analysis import Jobs, Manifest
 from reviewrank.values.arrays import UNDECIDED, UNKNOWN, YES, Integers
 from reviewrank.values.costs import Costs
+from reviewrank.values.evidence import Evidence
 from reviewrank.values.inspection import Inspection, InspectionJob
 from reviewrank.values.models import REVIEW_LABELS, Scores
 from reviewrank.values.priors import Priors
@@ -15,9 +16,10 @@ from reviewrank_service.cards import checked_card, with_task
 from reviewrank_service.decisions.coding import rank_inspection
 from reviewrank_service.decisions.coding.answers import Answers
 from reviewrank_service.decisions.columns import check_column
+from reviewrank_service.decisions.evidence import evidence_of, with_evidence
 from reviewrank_service.decisions.manifest import manifest_of
 from reviewrank_service.decisions.priors import estimate_priors
-from reviewrank_service.decisions.review import Context, plan_review
+from reviewrank_service.decisions.review import Context, plan_review, with_claims
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.parallel import stop_if_abandoned
 
@@ -34,9 +36,17 @@ class Decisions:
 
 
 def decide(
-    scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool, context: Context | None = None
+    scores: Scores,
+    jobs: Jobs,
+    plan: bool | None,
+    inspect: bool,
+    context: Context | None = None,
+    evidence: Evidence | None = None,
 ) -> Decisions:
-    """With `plan` None, a review is planned if one is asked for or the card is a review's."""
+    """With `plan` None, a review is planned if one is asked for or the card is a review's.
+
+    With `evidence` None, it is found from the scores.
+    """
     if plan is None:
         plan = jobs.review is not None or with_task(scores.card).task == "review"
     scores = _checked(scores, plan)
@@ -46,14 +56,14 @@ def decide(
 
     weights = inspection.weights if inspection else None
     priors = estimate_priors(scores, jobs.priors, known=_known(scores, jobs), weights=weights)
-    adjusted = scores
+    priors, adjusted = with_evidence(priors, evidence or evidence_of(scores)), scores
     if priors.adjusted_posteriors is not None:
         adjusted = replace(scores, posteriors=priors.adjusted_posteriors)
     stop_if_abandoned()
     return Decisions(
         scores,
         priors,
-        plan_review(adjusted, review, context) if review else None,
+        with_claims(plan_review(adjusted, review, context), priors.evidence) if review else None,
         rank_inspection(adjusted, inspection, priors) if inspection else None,
         manifest_of(scores, jobs),
     )

@@ -26,7 +26,7 @@ from reviewrank.v1 import arrays_pb2 as reviewrank_dot_v1_dot_arrays__pb2
 from reviewrank.v1 import evidence_pb2 as reviewrank_dot_v1_dot_evidence__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areviewrank/v1/priors.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1creviewrank/v1/evidence.proto\"!\n\rPriorEvidence\x12\x10\n\x08\x65xamples\x18\x01 \x03(\r\"e\n\x0cPriorOptions\x12-\n\nadjustment\x18\x01 \x01(\x0e\x32\x19.reviewrank.v1.Adjustment\x12\x17\n\nconfidence\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\r\n\x0b_confidence\"\xaa\x03\n\x06Priors\x12\'\n\x08training\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\"\n\x03\x65mq\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x11\n\tconverged\x18\x03 \x01(\x08\x12\x12\n\niterations\x18\x04 \x01(\r\x12\'\n\x08\x65stimate\x18\x05 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05lower\x18\x06 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05upper\x18\x07 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x07\x61pplied\x18\x08 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x32\n\x13\x61\x64justed_posteriors\x18\t \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x30\n\x11\x64rift_probability\x18\n \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12)\n\x08\x65vidence\x18\x0b \x01(\x0e\x32\x17.reviewrank.v1.Evidence*f\n\nAdjustment\x12\x1a\n\x16\x41\x44JUSTMENT_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x41\x44JUSTMENT_AUTO\x10\x01\x12\x12\n\x0e\x41\x44JUSTMENT_EMQ\x10\x02\x12\x13\n\x0f\x41\x44JUSTMENT_NONE\x10\x03\x42M\n\x10io.reviewrank.v1B\x0bPriorsProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1areviewrank/v1/priors.proto\x12\rreviewrank.v1\x1a\x1areviewrank/v1/arrays.proto\x1a\x1creviewrank/v1/evidence.proto\"4\n\rPriorEvidence\x12\x10\n\x08\x65xamples\x18\x01 \x03(\r\x12\x11\n\tquantiles\x18\x02 \x03(\x01\"e\n\x0cPriorOptions\x12-\n\nadjustment\x18\x01 \x01(\x0e\x32\x19.reviewrank.v1.Adjustment\x12\x17\n\nconfidence\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\r\n\x0b_confidence\"\xaa\x03\n\x06Priors\x12\'\n\x08training\x18\x01 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\"\n\x03\x65mq\x18\x02 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x11\n\tconverged\x18\x03 \x01(\x08\x12\x12\n\niterations\x18\x04 \x01(\r\x12\'\n\x08\x65stimate\x18\x05 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05lower\x18\x06 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12$\n\x05upper\x18\x07 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12&\n\x07\x61pplied\x18\x08 \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x32\n\x13\x61\x64justed_posteriors\x18\t \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12\x30\n\x11\x64rift_probability\x18\n \x01(\x0b\x32\x15.reviewrank.v1.Floats\x12)\n\x08\x65vidence\x18\x0b \x01(\x0e\x32\x17.reviewrank.v1.Evidence*f\n\nAdjustment\x12\x1a\n\x16\x41\x44JUSTMENT_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x41\x44JUSTMENT_AUTO\x10\x01\x12\x12\n\x0e\x41\x44JUSTMENT_EMQ\x10\x02\x12\x13\n\x0f\x41\x44JUSTMENT_NONE\x10\x03\x42M\n\x10io.reviewrank.v1B\x0bPriorsProtoP\x01Z\x1areviewrank/v1;reviewrankv1\xaa\x02\rReviewRank.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,12 +34,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'reviewrank.v1.priors_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020io.reviewrank.v1B\013PriorsProtoP\001Z\032reviewrank/v1;reviewrankv1\252\002\rReviewRank.V1'
-  _globals['_ADJUSTMENT']._serialized_start=670
-  _globals['_ADJUSTMENT']._serialized_end=772
+  _globals['_ADJUSTMENT']._serialized_start=689
+  _globals['_ADJUSTMENT']._serialized_end=791
   _globals['_PRIOREVIDENCE']._serialized_start=103
-  _globals['_PRIOREVIDENCE']._serialized_end=136
-  _globals['_PRIOROPTIONS']._serialized_start=138
-  _globals['_PRIOROPTIONS']._serialized_end=239
-  _globals['_PRIORS']._serialized_start=242
-  _globals['_PRIORS']._serialized_end=668
+  _globals['_PRIOREVIDENCE']._serialized_end=155
+  _globals['_PRIOROPTIONS']._serialized_start=157
+  _globals['_PRIOROPTIONS']._serialized_end=258
+  _globals['_PRIORS']._serialized_start=261
+  _globals['_PRIORS']._serialized_end=687
 # @@protoc_insertion_point(module_scope)

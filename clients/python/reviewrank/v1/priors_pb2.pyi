@@ -21,10 +21,12 @@ ADJUSTMENT_EMQ: Adjustment
 ADJUSTMENT_NONE: Adjustment
 
 class PriorEvidence(_message.Message):
-    __slots__ = ("examples",)
+    __slots__ = ("examples", "quantiles")
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    QUANTILES_FIELD_NUMBER: _ClassVar[int]
     examples: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, examples: _Optional[_Iterable[int]] = ...) -> None: ...
+    quantiles: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, examples: _Optional[_Iterable[int]] = ..., quantiles: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class PriorOptions(_message.Message):
     __slots__ = ("adjustment", "confidence")

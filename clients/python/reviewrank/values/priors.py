@@ -13,6 +13,8 @@ class PriorEvidence:
 
     # For each label: the randomly drawn examples behind its training prior. Unset: all examples.
     examples: tuple[int, ...] = ()
+    # For a review: evenly spaced quantiles of their held-out posteriors of responsiveness.
+    quantiles: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,9 @@ from scipy.special import expit
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import ModelCard
+from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
+from reviewrank_service.cards import quantiles_of
 from reviewrank_service.models.features.tfidf import TfIdf
 from reviewrank_service.models.features.tokenizer import Tokenizer
 from reviewrank_service.models.learners.exact_svm import fit_svms
@@ -64,9 +66,11 @@ def train_paper(job: TrainingJob) -> Model:
     assigned, holds = posteriors > 0.5, answers == YES
     cells = assigned & holds, assigned & (answers == NO), ~assigned & holds
     tp, fp, fn = (tuple(cell.sum(axis=0).tolist()) for cell in cells)
+    quantiles = quantiles_of(posteriors[sample[:, 0], 0]) if job.task == "review" else ()
     card = ModelCard(
         exclusive=bool(job.exclusive),
         training_priors=tuple(priors.tolist()),
+        prior_evidence=PriorEvidence(tuple(sample.sum(axis=0).tolist()), quantiles),
         coding_evidence=CodingEvidence(tp, fp, fn) if job.task == "coding" else None,
     )
     linear = Linear(weights[:-1].astype(np.float32), weights[-1].astype(np.float32), tfidf)

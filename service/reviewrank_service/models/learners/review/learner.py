@@ -10,6 +10,7 @@ from reviewrank.values.documents import Documents, SparseRows, Strings
 from reviewrank.values.models import ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
+from reviewrank_service.cards import quantiles_of
 from reviewrank_service.models.features.tfidf import TfIdf
 from reviewrank_service.models.features.tokenizer import Tokenizer
 from reviewrank_service.models.learners.linear import Linear
@@ -74,7 +75,7 @@ def train_review(job: TrainingJob) -> Model:
     card = ModelCard(
         privilege_given_responsive=True,
         training_priors=tuple(float(sample.mean()) if len(sample) else 0.0 for sample in samples),
-        prior_evidence=PriorEvidence(examples=tuple(map(len, samples))),
+        prior_evidence=PriorEvidence(tuple(map(len, samples)), quantiles_of(samples[0])),
     )
     return Model(card, ReviewScorer(features.linear(svms), np.array([first, second], np.float32)))
 
