@@ -33,3 +33,9 @@ def test_a_model_scores_as_it_did(client, name):
 def test_a_manifest_with_its_cost_file_gives_the_same_plan():
     result = CliRunner().invoke(main, ["rerun", str(FOLDER / "plan.csv.manifest.json")])
     assert "the result is the same" in result.output
+
+
+@pytest.mark.parametrize("name", ["plan", "coded"])
+def test_a_manifest_with_its_kept_model_gives_the_same_result(name):
+    manifest = FOLDER / "trained" / f"{name}.csv.manifest.json"
+    assert "the result is the same" in CliRunner().invoke(main, ["rerun", str(manifest)]).output
