@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+import numpy as np
 
 from reviewrank import Client, ModelCard, TrainedModel
 from reviewrank.values.coding_round import CodingRoundRequest
@@ -13,6 +14,7 @@ from reviewrank.values.documents import Documents
 from reviewrank.values.models import ModelSource
 from reviewrank.values.review_round import ReviewRoundRequest
 from reviewrank.values.rounds import Judgments, RoundCollection, RoundOptions
+from reviewrank.values.study import StudyJob
 from reviewrank_cli.arguments import Classifier
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
@@ -61,6 +63,8 @@ def started_from(
     said = Judgments(said.rows[inside], said.values[inside], said.labels)
     if (times := request.judgments.times) is not None:
         said = replace(said, times=times[inside])
+    if isinstance(request, CodingRoundRequest):
+        request = replace(request, study=StudyJob(np.zeros(len(scores.posteriors), np.int32)))
     return replace(request, collection=RoundCollection(scores=scores), judgments=said)
 
 

@@ -139,9 +139,7 @@ def test_svmlight_files_of_different_widths(run):
 
 
 def test_a_load_file_is_streamed(run, matter, monkeypatch):
-    monkeypatch.setattr(collection, "KEPT_CHARACTERS", 1 << 20)
-    # The server is in this process, and its buffers for a chunk are many times the chunk's size.
-    monkeypatch.setattr(collection, "CHUNK_CHARACTERS", 1 << 16)
+    monkeypatch.setattr(collection, "KEPT_BYTES", 1 << 20)
     small = partial(server.local_server, limits=Limits(max_collection_bytes=1 << 20))
     monkeypatch.setattr(server, "local_server", small)
     monkeypatch.setattr(decoding, "HEAD_BYTES", 1 << 16)

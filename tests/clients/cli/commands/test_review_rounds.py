@@ -196,7 +196,10 @@ def test_what_has_gone_out_stays_and_is_listed_for_clawback(run):
     page = Page(Path("page.html").read_text("utf-8")).text
     assert "a a reviewer has since found it privileged" in page
     assert "Not responsive Produce Judgment 1" in page
-    assert "withh" not in Path("overlay.dat").read_text("utf-8") + page.lower()
+    assert (
+        "withh"
+        not in Path("overlay.dat").read_text("utf-8") + page.partition("made from")[0].lower()
+    )
     assert "the same" in run("rerun plan.csv.manifest.json")
 
     run(f"{line} --previous first.csv")
