@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from reviewrank import Client, InspectionJob, PriorOptions, Scores, TrainedModel
-from reviewrank.values.arrays import Floats, Integers
+from reviewrank.values.arrays import NO, Floats, Integers
 from reviewrank.values.coding_round import CodingBrief, CodingRoundRequest
 from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.rounds import RoundCollection
@@ -53,10 +53,15 @@ class CodingRun:
         survey, study, times = self.survey, self.study, len(questions)
         opinions = coding_opinions(survey, questions, codes)
         values = verdicts(codings, codes, frame, list(map(code_name, self.modelled)))
+        if self.classifier.trained_model:
+            # As release 0.1 had it: mentions in the frame's order, and no code unknown.
+            codings = [replace(one, codes=tuple(sorted(one.codes or ()))) for one in codings]
+            values = np.maximum(values, NO)
         said = judged(codings, values, codes, questions, len(survey))
         frame = self._completed(frame, codes)
         owners = [n for n in range(times) for _ in survey.ids]
-        owners += (questions.index(example.question) for example in said.outside)
+        if not self.classifier.trained_model:
+            owners += (questions.index(example.question) for example in said.outside)
         groups = [np.tile(groups, times) for _, groups in self.groupings]
         # Posteriors are sent without their texts.
         worded = survey.rows.text_column is not None and not (
