@@ -49,8 +49,8 @@ def decide(
     """
     if plan is None:
         plan = jobs.review is not None or with_task(scores.card).task == "review"
-    scores = _checked(scores, plan)
-    review = _with_costs(jobs.review or ReviewJob()) if plan else None
+    scores = checked_scores(scores, plan)
+    review = with_costs(jobs.review or ReviewJob()) if plan else None
     inspection = (jobs.inspection or InspectionJob()) if inspect else None
     jobs = Jobs(jobs.priors, review, inspection)
 
@@ -86,7 +86,7 @@ def _known(scores: Scores, jobs: Jobs) -> Integers | None:
     return known
 
 
-def _checked(scores: Scores, for_review: bool) -> Scores:
+def checked_scores(scores: Scores, for_review: bool) -> Scores:
     posteriors, card, fingerprints = scores.posteriors, scores.card, scores.fingerprints
     if posteriors.ndim == 1:
         width = len(card.labels) or (2 if for_review else 1)
@@ -114,7 +114,7 @@ def _checked(scores: Scores, for_review: bool) -> Scores:
     return Scores(posteriors, card, fingerprints)
 
 
-def _with_costs(job: ReviewJob) -> ReviewJob:
+def with_costs(job: ReviewJob) -> ReviewJob:
     if job.costs and job.cost_preset:
         raise InvalidInput("review.costs", "set either costs or cost_preset")
     try:

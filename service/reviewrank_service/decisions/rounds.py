@@ -11,7 +11,9 @@ from reviewrank.values.review import RESPONSIVE, Question
 QUEUE_SHARE = 0.25
 # And at least this share of the reviews done, so that rounds are few however large the collection.
 DONE_SHARE = 0.2
-SMALLEST_ROUND = 15
+# But at most this share of them: a model that knows little has a long queue, and a poor one.
+MOST_GROWTH = 0.4
+SMALLEST_ROUND = 20
 
 
 def next_batch(
@@ -35,6 +37,8 @@ def next_batch(
     first = waiting >= (total / 2 if learning else 1)
     rows = queue[awaits_responsiveness == first]
     if learning:
-        size = max(QUEUE_SHARE * len(rows), DONE_SHARE * done[0 if first else 1], SMALLEST_ROUND)
+        answers = done[0 if first else 1]
+        size = np.clip(QUEUE_SHARE * len(rows), DONE_SHARE * answers, MOST_GROWTH * answers)
+        size = max(size, SMALLEST_ROUND)
         rows = rows[: math.ceil(size)]
     return (np.append(demanded, rows), "responsive") if first else (rows, "privileged")

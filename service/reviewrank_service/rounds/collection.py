@@ -77,6 +77,23 @@ class Collection:
         parts = [take(block, _within(rows, span)) for block, span in self.blocks()]
         return stack([*parts, take(self.examples, _within(rows, slice(self.size, self.rows)))])
 
+    def transformed(self, work: Callable[[Documents, slice], Documents] | None) -> "Collection":
+        """The same rows in another form: held if these are, or else made on each reading.
+
+        With no `work`, a view that counts no bytes.
+        """
+
+        if work is None:
+            view = Collection(self._read, self.size, self.examples, Fields())
+            view.nbytes = 0
+            return view
+
+        def read() -> Iterator[Documents]:
+            return (work(*block) for block in self.blocks())
+
+        examples = work(self.examples, slice(self.size, self.rows))
+        return Collection(self.map(work) if self.held else read, self.size, examples, Fields())
+
     def prepared(self, name: Hashable, make: Callable[[], Result]) -> Result:
         """What `make` gives, kept for later rounds. `name` holds every setting that it reads."""
         with self._lock:
@@ -109,7 +126,7 @@ def content_key(chunks: Iterable[Documents], examples: Documents, fields: Fields
 
 def bytes_of(value: Any) -> int:
     """Of the arrays in a value, at any depth."""
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | Collection):
         return value.nbytes
     if isinstance(value, bytes):
         return len(value)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from reviewrank import inputs
 from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.models import REVIEW_LABELS, TrainedModel
-from reviewrank.values.review import DECISIONS, Question
+from reviewrank.values.review import DECISIONS, LEFT_UNDECIDED, Question
 from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
 from reviewrank.values.rounds import NOT_KNOWN, Judgments
 from reviewrank.workflows.carrying import checked_rows, with_later
@@ -58,7 +58,8 @@ class Review:
         A document that needs a review which a budget cannot pay for ends as "pending".
         """
         plan = self.result().plan
-        decisions = plan.provisional if len(plan.queue) else plan.decisions
+        final = (plan.reasons == LEFT_UNDECIDED) | (not len(plan.batch))
+        decisions = np.where(final, plan.decisions, plan.provisional)
         return list(np.array(DECISIONS, object)[decisions])
 
     def result(self) -> ReviewRound:

@@ -12,13 +12,19 @@ from reviewrank_service.parallel import stop_if_abandoned
 # One model for each fold and, last, one of all the examples: eight float32 fill a vector register.
 FOLDS = 7
 _MODELS = FOLDS + 1
-# What an error costs, for rows of about unit length.
-COST = 0.12
-# Positives weigh (negatives / positives) to this power.
-BALANCE = 0.75
-# Added to a feature's counts among the positives, seen and expected, before they are compared.
-SMOOTHING = 2.0
-EPOCHS = 5
+
+
+@dataclass(frozen=True)
+class SvmSettings:
+    # What an error costs, for rows of about unit length.
+    cost: float
+    # Positives weigh (negatives / positives) to this power.
+    balance: float
+    # Added to a feature's counts among the positives, seen and expected, before they are compared.
+    smoothing: float
+    # The squared length of the latent features together, beside that of the others.
+    latent_weight: float
+    epochs: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,17 +42,34 @@ def deal_folds(strata: Integers | Flags, folds: int) -> Integers:
     return dealt
 
 
-def train_svm(features: Any, labels: Flags, taught: Flags, strata: Integers) -> Svm:
-    """`features` is a float32 CSR matrix. Rows that are not `taught` are only scored."""
+def train_svm(
+    features: Any,
+    labels: Flags,
+    sample_weight: Floats,
+    strata: Integers,
+    settings: SvmSettings,
+    latent: int = 0,
+) -> Svm:
+    """`features` is a float32 CSR matrix, whose last `latent` columns have a length of about 1.
+
+    Rows with a weight of 0 are only scored. Each fold gets its share of each of the `strata`.
+    """
+    taught = sample_weight > 0
     folds = np.full(len(labels), FOLDS)
     folds[taught] = deal_folds(strata[taught], FOLDS)
     seen = taught[:, None] & (folds[:, None] != np.arange(_MODELS))
     positive = seen & labels[:, None]
-    imbalance = (1 + (seen & ~positive).sum(axis=0)) / (1 + positive.sum(axis=0))
-    costs = (COST * seen * np.where(positive, imbalance**BALANCE, 1)).astype(np.float32)
+    imbalance = (1 + sample_weight @ (seen & ~positive)) / (1 + sample_weight @ positive)
+    costs = seen * sample_weight[:, None] * np.where(positive, imbalance**settings.balance, 1)
+    costs = (settings.cost * costs).astype(np.float32)
 
-    emphasis = _emphasis(features, seen.astype(np.float32), positive.astype(np.float32))
-    lengths = _with_values(features, np.square(features.data)) @ emphasis
+    emphasis = _emphasis(features, seen, positive, settings.smoothing)
+    squares = _with_values(features, np.square(features.data))
+    if latent:
+        emphasis[-latent:] = 0
+        emphasis /= (squares @ emphasis).mean(axis=0) + np.float32(1e-9)
+        emphasis[-latent:] = settings.latent_weight
+    lengths = squares @ emphasis
     scale = 1 / (lengths.mean(axis=0) + np.float32(1e-9))
     emphasis, lengths = emphasis * scale, lengths * scale
 
@@ -55,7 +78,7 @@ def train_svm(features: Any, labels: Flags, taught: Flags, strata: Integers) -> 
     rows = features.indptr.astype(np.int64), features.indices.astype(np.int32), features.data
     signs = np.where(labels, np.float32(1), np.float32(-1))
     shuffler = np.random.default_rng(0)
-    for _ in range(EPOCHS):
+    for _ in range(settings.epochs):
         stop_if_abandoned()
         order = shuffler.permutation(np.flatnonzero(taught))
         _descend(*rows, signs, costs, emphasis.ravel(), lengths, order, duals, weights, bias)
@@ -64,14 +87,15 @@ def train_svm(features: Any, labels: Flags, taught: Flags, strata: Integers) -> 
     return Svm(table[:, FOLDS], float(bias[FOLDS]), held_out.astype(float))
 
 
-def _emphasis(features: Any, seen: Floats, positive: Floats) -> Floats:
+def _emphasis(features: Any, seen: Flags, positive: Flags, smoothing: float) -> Floats:
     """Features by models: a squared scale that grows with the feature's log-count ratio.
 
     After Wang and Manning (2012). It lets a few telling words outweigh a long document's others.
     """
     present = _with_values(features, (features.data != 0).astype(np.float32)).T
-    expected = (present @ seen) * (positive.sum(axis=0) / np.maximum(seen.sum(axis=0), 1))
-    ratios = np.log((present @ positive + SMOOTHING) / (expected + SMOOTHING))
+    share = positive.sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
+    expected = (present @ seen.astype(np.float32)) * share.astype(np.float32)
+    ratios = np.log((present @ positive.astype(np.float32) + smoothing) / (expected + smoothing))
     emphasis: Floats = np.square(1 + np.maximum(ratios, -ratios / 2))
     return emphasis
 

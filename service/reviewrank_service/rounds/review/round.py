@@ -1,55 +1,151 @@
 """From a collection, a brief and the judgments to the next batch and the plan."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reviewrank.values.analysis import Jobs
-from reviewrank.values.arrays import UNKNOWN
-from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
-from reviewrank.values.rounds import RANKED
-from reviewrank.values.training import TrainingJob
-from reviewrank_service.decisions.analysis import decide
-from reviewrank_service.models.learners.training import train
-from reviewrank_service.models.scoring import ServedModel
+from reviewrank.values.arrays import UNKNOWN, Floats, Integers
+from reviewrank.values.evidence import Evidence
+from reviewrank.values.models import REVIEW_LABELS
+from reviewrank.values.review import LEFT_UNDECIDED, RANDOM_DRAW, RESPONSIVE, ReviewJob, ReviewPlan
+from reviewrank.values.review_round import ReviewBrief, ReviewRound, ReviewRoundRequest
+from reviewrank.values.rounds import RANDOM, RANKED, RoundOptions
+from reviewrank_service.decisions.analysis import with_costs
+from reviewrank_service.decisions.manifest import manifest_of
+from reviewrank_service.decisions.review import plan_review
+from reviewrank_service.decisions.review.checks import check_job
+from reviewrank_service.errors import InvalidInput
 from reviewrank_service.rounds.inputs import RoundInputs, model_file
 from reviewrank_service.rounds.judgments import resolve
+from reviewrank_service.rounds.review import claims
+from reviewrank_service.rounds.review.basis import Basis
+from reviewrank_service.rounds.review.belief import Belief, belief_of
+from reviewrank_service.rounds.review.demands import Demands, demands_of, gain_of, unlike_earlier
+from reviewrank_service.rounds.review.features import ReviewFeatures
 from reviewrank_service.rounds.review.findings import findings_of
 from reviewrank_service.rounds.review.matter import PreparedMatter
 from reviewrank_service.rounds.review.planned import PlannedMatter
+from reviewrank_service.rounds.review.proving import next_for_proof
+
+
+@dataclass(frozen=True, eq=False)
+class _RoundJobs(Jobs):
+    """For the manifest."""
+
+    brief: ReviewBrief = ReviewBrief()
+    options: RoundOptions = RoundOptions()
 
 
 def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRound:
-    collection, options, model = inputs.collection, request.options, None
-    standing = resolve(request.judgments, collection.rows, 2)
-    matter, served = PreparedMatter.of(request, inputs, standing), inputs.model
-    if not (inputs.scores or served):
-        used = (standing.rows >= collection.size) | options.learn | (not len(collection.examples))
-        rows, values = standing.rows[used], np.maximum(standing.values[used], UNKNOWN)
-        picked = (rows < collection.size) & bool(len(collection.examples))
-        training = TrainingJob(
-            collection.take(rows), values, "review", picked=picked, method=options.training
+    """The same request gives the same result, whatever the cache holds."""
+    _check(request)
+    collection, options = inputs.collection, request.options
+    standing = resolve(request.judgments, collection.rows, len(REVIEW_LABELS))
+    matter = PreparedMatter.of(request, inputs, standing)
+    job, features = _job(request, matter), None
+    if not inputs.scores and (options.learn or not inputs.model):
+        features = ReviewFeatures.of(collection, request.brief.request, latent=options.learn)
+    basis = Basis.of(request, collection, matter, features)
+    belief = belief_of(request, inputs, matter, basis, features)
+
+    learns = not (inputs.scores or inputs.model) and options.training == "best"
+    unlike = unlike_earlier(collection, features, basis.volumes)
+    demands = demands_of(basis, belief, gain_of(job), learns, unlike)
+    # Whole queues go out only where no answer can change the posteriors much.
+    in_rounds = belief.calibrated_here and (options.learn or not basis.random_examples)
+    job = replace(job, learning=in_rounds or request.job.learning)
+    if learns and not basis.found:
+        belief = replace(belief, posteriors=_unknowing(belief.posteriors, basis, gain_of(job)))
+    evidence = _evidence(inputs, basis, belief, demands)
+    plan = _plan(job, matter, basis, belief, demands)
+    if demands.searching and len(plan.batch):
+        plan = claims.while_searching(plan)
+
+    priors = replace(belief.priors, evidence=evidence)
+    if belief.calibrated_here:
+        confidence = request.priors.confidence
+        priors = claims.counted_priors(
+            priors, belief.posteriors, matter.known, evidence, confidence
         )
-        model = train(training, inputs.encoders, inputs.limits)
-        served = ServedModel(model.card, model.scorer, None)
-    scores = inputs.scored_by(served) if served else inputs.scores
-    assert scores
-    scores = replace(scores, fingerprints=matter.fingerprints)
-    job = replace(matter.job, learning=options.learn)
-    decided = decide(scores, Jobs(request.priors, job), True, False, matter.context)
-    assert decided.plan
-    adjusted = decided.priors.adjusted_posteriors
-    posteriors = decided.scores.posteriors if adjusted is None else adjusted
-    rescore = (lambda documents, _: served.score(documents, "").posteriors) if served else None
-    planned = PlannedMatter(request, collection, matter, posteriors, decided.plan, rescore)
+    plan = claims.resting_on(plan, evidence)
+    scores = replace(belief.scores, posteriors=belief.posteriors)
+    unreturned = replace(options, return_model=False, return_scores=False)
+    planned = PlannedMatter(request, collection, matter, belief.posteriors, plan, belief.rescore)
     return ReviewRound(
-        decided.plan,
-        decided.priors,
-        decided.manifest,
-        scores=decided.scores if options.return_scores else None,
-        model=model_file(model) if model and options.return_model else None,
+        plan,
+        priors,
+        manifest_of(scores, _RoundJobs(request.priors, job, None, request.brief, unreturned)),
+        scores=scores if options.return_scores else None,
+        model=model_file(belief.model) if belief.model and options.return_model else None,
         overturns=standing.overturns,
         conflicts=standing.conflicts,
-        batch_selections=np.full(len(decided.plan.batch), RANKED, np.int8),
+        batch_selections=_selections(plan),
+        proof=basis.proof and basis.proof.result,
         findings=findings_of(planned),
     )
+
+
+def _check(request: ReviewRoundRequest) -> None:
+    if request.job.responsive is not None or request.job.privileged is not None:
+        raise InvalidInput("job.responsive", "in a round, answers go in the judgments")
+    if request.judgments.labels not in ((), REVIEW_LABELS):
+        raise InvalidInput("judgments.labels", "a review has two: responsive, then privileged")
+    if request.options.encoder:
+        raise InvalidInput("options.encoder", "an encoder serves only for coding")
+
+
+def _job(request: ReviewRoundRequest, matter: PreparedMatter) -> ReviewJob:
+    job = with_costs(matter.job)
+    assert job.costs
+    check_job(job, job.costs, len(matter.known))
+    if request.brief.prove_recall is None:
+        return job
+    # A proof counts only what people found.
+    return replace(job, rules=replace(job.rules, read_all_found=True))
+
+
+def _unknowing(posteriors: Floats, basis: Basis, gain: float) -> Floats:
+    """With no positive known, each document is as likely as any, and too unlikely to read."""
+    flat = posteriors.copy()
+    flat[:, 0] = 0.5 / max(len(basis.judged.rows) + 1, 2 * (gain + 6))
+    return flat
+
+
+def _evidence(inputs: RoundInputs, basis: Basis, belief: Belief, demands: Demands) -> Evidence:
+    if not belief.calibrated_here:
+        return "posteriors" if inputs.scores else "examples"
+    if UNKNOWN not in basis.responsive:
+        return "judgments"
+    if demands.searching or not demands.sampled:
+        return "none"
+    if (basis.judged.rows[~basis.examples] < inputs.collection.size).any():
+        return "judgments"
+    return "examples" if basis.random_examples else "none"
+
+
+def _plan(
+    job: ReviewJob, matter: PreparedMatter, basis: Basis, belief: Belief, demands: Demands
+) -> ReviewPlan:
+    scores = replace(belief.scores, posteriors=belief.posteriors)
+    if belief.calibrated_here:
+        job = claims.with_margin(job, demands.searching)
+
+    def asking(random_draws: Integers, learning: Integers) -> ReviewPlan:
+        context = replace(matter.context, random_draws=random_draws, learning=learning)
+        return plan_review(scores, job, context)
+
+    plan, proof = asking(demands.random_draws, demands.learning), basis.proof
+    if proof is None or proof.result.passed or RESPONSIVE in plan.next_reviews[_open(plan)]:
+        return plan
+    # The proof's sample is smallest once all that pays has been read.
+    return asking(*next_for_proof(proof, belief.posteriors[:, 0], gain_of(job)))
+
+
+def _open(plan: ReviewPlan) -> Integers:
+    """The queue without what people have left undecided."""
+    return plan.queue[plan.reasons[plan.queue] != LEFT_UNDECIDED]
+
+
+def _selections(plan: ReviewPlan) -> Integers:
+    return np.where(plan.reasons[plan.batch] == RANDOM_DRAW, RANDOM, RANKED).astype(np.int8)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -8,6 +10,7 @@ from sklearn.svm import LinearSVC
 from reviewrank.values.arrays import NO, UNKNOWN
 from reviewrank_service.models.learners import svm
 from reviewrank_service.models.learners.platt import fit_logistic
+from reviewrank_service.models.learners.review.settings import SETTINGS
 
 
 def matter(rng, size, richness=-3.0):
@@ -23,17 +26,19 @@ def posteriors(client, examples, answers, documents, **training):
     return client.score(documents, model).posteriors
 
 
-def test_the_svm_equals_liblinear_and_holds_examples_out(monkeypatch):
-    monkeypatch.setattr(svm, "EPOCHS", 100)
+def test_the_svm_equals_liblinear_and_holds_examples_out():
+    settings = replace(SETTINGS.svm, epochs=100)
     rows, answers = matter(np.random.default_rng(0), 300)
     # Every feature is in every row, so none is emphasised.
     rows, labels = rows / np.sqrt(np.square(rows).sum(axis=1).mean()), answers[:, 0] == 1
     taught = np.arange(300) >= 20
-    ours = svm.train_svm(sparse.csr_matrix(rows, dtype="f4"), labels, taught, answers[:, 0])
+    ours = svm.train_svm(
+        sparse.csr_matrix(rows, dtype="f4"), labels, taught * 1.0, answers[:, 0], settings
+    )
 
     def liblinear(kept):
-        weight = ((1 + (~labels[kept]).sum()) / (1 + labels[kept].sum())) ** svm.BALANCE
-        reference = LinearSVC(C=svm.COST, class_weight={True: weight}, tol=1e-8)
+        weight = ((1 + (~labels[kept]).sum()) / (1 + labels[kept].sum())) ** settings.balance
+        reference = LinearSVC(C=settings.cost, class_weight={True: weight}, tol=1e-8)
         return reference.fit(rows[kept], labels[kept]).decision_function(rows)
 
     whole = liblinear(taught)
@@ -93,8 +98,8 @@ def test_a_collection_that_drifted_is_calibrated_after_training_on_picked_exampl
         review.record(batch, truth[batch.rows, int(batch.question == "privileged")])
         waiting[batch.rows] = False
     priors = review.result().priors
-    assert priors.training[0] > 2 * truth[:, 0].mean()
-    assert priors.applied[0] == pytest.approx(truth[:, 0].mean(), rel=0.15)
+    assert labels[rich, 0].mean() > 2 * truth[:, 0].mean()
+    assert priors.estimate[0] == pytest.approx(truth[:, 0].mean(), rel=0.15)
     assert priors.lower[0] < truth[:, 0].mean() < priors.upper[0]
 
 

@@ -6,129 +6,106 @@ from typing import Any
 import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
-from reviewrank.values.documents import Documents, SparseRows, Strings
 from reviewrank.values.models import ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
-from reviewrank_service.cards import quantiles_of
-from reviewrank_service.models.features.tfidf import TfIdf
-from reviewrank_service.models.features.tokenizer import Tokenizer
 from reviewrank_service.models.learners.linear import Linear
-from reviewrank_service.models.learners.review.calibration import (
-    has_both_classes,
-    privileged_head,
-    responsive_head,
-)
-from reviewrank_service.models.learners.review.scorer import ReviewScorer, calibrated, evidence
+from reviewrank_service.models.learners.review.calibration import Origin, fit_head
+from reviewrank_service.models.learners.review.features import FeatureSpace
+from reviewrank_service.models.learners.review.scorer import calibrated_pair, evidence
+from reviewrank_service.models.learners.review.settings import SETTINGS
 from reviewrank_service.models.learners.svm import Svm, train_svm
 from reviewrank_service.models.model import Model
 from reviewrank_service.parallel import map_parallel
 
-# The spread of scores is measured on at least this many examples, and is at least this.
-_FEWEST_NEGATIVES = 10
-_LEAST_SPREAD = 0.03
-# Parts of words help where there are few words to go on, and there they cost little to read.
-_SHORT_TEXT_BYTES = 256
-# Weights are divided by their feature's scale, and must stay inside float32.
-_LEAST_SCALE = 1e-30
-
 
 @dataclass(frozen=True, eq=False)
-class _Features:
-    """The examples as a float32 CSR matrix, and how to apply weights learnt on it to documents."""
+class Ranker:
+    """Scores for both labels, in standard deviations of the negatives, from their mean.
 
-    matrix: Any
-    tfidf: TfIdf | None = None
-    centre: Floats | float = 0.0
-    scale: Floats | float = 1.0
+    On that scale calibration is much the same for common and rare labels, so it can have a prior.
+    """
 
-    def linear(self, svms: list[Svm]) -> Linear:
-        weights = np.array([svm.weights for svm in svms], float) / self.scale
-        bias = np.array([svm.bias for svm in svms]) - (weights * self.centre).sum(axis=1)
-        return Linear(weights.T.astype(np.float32), bias.astype(np.float32), self.tfidf)
+    # It scores the feature space's rows.
+    linear: Linear
+    # The training rows by labels, each scored by a model that did not see it.
+    held_out: Floats
 
 
 def train_review(job: TrainingJob) -> Model:
-    features = _features(job.examples)
+    """`job` has been checked. Its examples are taken for a random sample, unless `picked`."""
+    space = FeatureSpace.fit(job.examples)
+    matrix = space.matrix(space.rows(job.examples))
+    if space.tfidf:
+        _scale_without_own_terms(matrix)
     picked = np.zeros(len(job.answers), bool) if job.picked is None else job.picked
-    responsive, privileged = job.answers.T
-    # Reviewers code privilege only on responsive documents: a "no" on all others says nothing.
-    if not (privileged[responsive == NO] == YES).any():
-        privileged = np.where(responsive == NO, UNKNOWN, privileged)
-
-    svms = map_parallel(
-        lambda label: _standard_svm(features.matrix, *label, picked),
-        [(responsive, picked), (privileged, responsive == YES)],
-    )
-    for_responsive, for_privileged = (evidence(svm.held_out) for svm in svms)
-    first = responsive_head(responsive, for_responsive, for_privileged, picked)
-    p_responsive = calibrated(first, for_responsive, for_privileged)
-    is_responsive = np.where(responsive == UNKNOWN, p_responsive, responsive)
-    second = privileged_head(privileged, for_privileged, for_responsive, is_responsive, picked)
-    p_privileged = calibrated(second, for_privileged, for_responsive)
+    labels = telling_labels(job.answers)
+    ranker = fit_ranker(space, matrix, labels, (labels != UNKNOWN).astype(float), ~picked)
+    held_out = evidence(ranker.held_out)
+    origins = np.where(picked, Origin.RANKED, Origin.RANDOM)
+    heads = np.array([fit_head(label, labels, held_out, origins).head for label in range(2)])
 
     # Only random examples tell at which priors the posteriors were calibrated.
+    posteriors = calibrated_pair(heads, held_out)
     samples = (
-        p_responsive[~picked & (responsive != UNKNOWN)],
-        p_privileged[~picked & (responsive == YES)],
+        posteriors[~picked & (labels[:, 0] != UNKNOWN), 0],
+        posteriors[~picked & (labels[:, 0] == YES), 1],
     )
     card = ModelCard(
         privilege_given_responsive=True,
         training_priors=tuple(float(sample.mean()) if len(sample) else 0.0 for sample in samples),
-        prior_evidence=PriorEvidence(tuple(map(len, samples)), quantiles_of(samples[0])),
+        prior_evidence=PriorEvidence(examples=tuple(map(len, samples))),
     )
-    return Model(card, ReviewScorer(features.linear(svms), np.array([first, second], np.float32)))
+    return Model(card, space.scorer(ranker.linear, heads))
 
 
-def _standard_svm(matrix: Any, answers: Integers, groups: Flags, picked: Flags) -> Svm:
-    """An SVM whose scores are in standard deviations of the negatives, from their mean.
+def telling_labels(labels: Integers) -> Integers:
+    """Where privilege is coded only on responsive documents, a "no" on others says nothing."""
+    labels, irrelevant = np.maximum(labels, UNKNOWN), labels[:, 0] == NO
+    if not (labels[irrelevant, 1] == YES).any():
+        labels[irrelevant, 1] = UNKNOWN
+    return labels
 
-    On that scale calibration is much the same for common and rare labels, so it can have a prior.
+
+def fit_ranker(
+    space: FeatureSpace, matrix: Any, labels: Integers, sample_weight: Floats, typical: Flags
+) -> Ranker:
+    """`labels` and `sample_weight` are the matrix's rows by (responsive, privileged).
+
+    A row that has a weight and is not YES teaches as a negative. `typical` rows are like the
+    collection's, and set the scale.
     """
-    if not has_both_classes(answers):
-        return Svm(np.zeros(matrix.shape[1]), 0.0, np.zeros(len(answers)))
-    svm = train_svm(matrix, answers == YES, answers != UNKNOWN, strata=2 * answers + groups)
-    choices = (answers == NO) & ~picked, answers == NO, answers != YES
-    enough = (svm.held_out[rows] for rows in choices if rows.sum() >= _FEWEST_NEGATIVES)
-    usual = next(enough, svm.held_out)
-    centre, spread = usual.mean(), np.hypot(usual.std(), _LEAST_SPREAD)
-    return Svm(svm.weights / spread, (svm.bias - centre) / spread, (svm.held_out - centre) / spread)
+    # The SVM's work grows with the columns, of which a few rows use few.
+    used = np.zeros(matrix.shape[1], bool)
+    used[matrix.indices] = True
+    columns = (used.cumsum(dtype=np.int32) - 1)[matrix.indices]
+    narrow = type(matrix)((matrix.data, columns, matrix.indptr), (len(labels), used.sum()))
+
+    def fit(label: int) -> Svm:
+        positive, weights = labels[:, label] == YES, sample_weight[:, label]
+        if not ((weights[positive] > 0).any() and (weights[~positive] > 0).any()):
+            return Svm(np.zeros(narrow.shape[1]), 0.0, np.zeros(len(labels)))
+        strata = 2 * labels[:, label] + (labels[:, 0] == YES if label else ~typical)
+        svm = train_svm(narrow, positive, weights, strata, SETTINGS.svm, space.latent_width)
+        # Privilege matters among responsive documents, which may all score high or all low.
+        usual_rows = labels[:, 0] == YES if label else typical & (weights > 0)
+        choices = ~positive & usual_rows, ~positive & typical, ~positive
+        enough = (svm.held_out[rows] for rows in choices if rows.sum() >= SETTINGS.fewest_negatives)
+        usual = next(enough, svm.held_out)
+        centre, spread = usual.mean(), np.hypot(usual.std(), SETTINGS.least_spread)
+        return Svm(
+            svm.weights / spread, (svm.bias - centre) / spread, (svm.held_out - centre) / spread
+        )
+
+    svms = map_parallel(fit, range(2))
+    weights = np.zeros((len(used), 2))
+    weights[used] = np.column_stack([svm.weights for svm in svms])
+    linear = space.linear(weights, np.array([svm.bias for svm in svms]))
+    return Ranker(linear, np.column_stack([svm.held_out for svm in svms]))
 
 
-def _features(examples: Documents) -> _Features:
-    rows = examples.rows
-    if isinstance(rows, Strings):
-        return _text_features(rows)
-    return _sparse_features(rows) if isinstance(rows, SparseRows) else _dense_features(rows)
-
-
-def _text_features(texts: Strings) -> _Features:
-    short = np.median(texts.lengths) < _SHORT_TEXT_BYTES
-    tfidf = TfIdf.fit(texts, Tokenizer(words=(1, 1), characters=(4, 4) if short else (0, 0)))
-    # A new document is scaled without its unknown terms. So that held-out scores match that,
-    # an example is scaled without the terms that are its alone.
-    matrix = tfidf.transform(texts).to_scipy()
-    shared = np.bincount(matrix.indices, minlength=tfidf.width) > 1
+def _scale_without_own_terms(matrix: Any) -> None:
+    """A new document is scaled without its unknown terms, and held-out scores must match that."""
+    shared = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1
     lengths = np.sqrt(matrix.power(2) @ shared.astype(np.float32))
     matrix.data /= np.maximum(lengths, 0.5).repeat(np.diff(matrix.indptr))
-    return _Features(matrix, tfidf)
-
-
-def _sparse_features(rows: SparseRows) -> _Features:
-    """Weights such as tf-idf keep their proportions. A column in far larger units is scaled."""
-    matrix = rows.to_scipy().astype(float)
-    matrix.sum_duplicates()
-    sizes = abs(matrix.data)
-    usual = np.median(sizes[sizes > 0]) if sizes.any() else 1.0
-    scale = np.full(rows.width, max(10 * usual, _LEAST_SCALE))
-    np.maximum.at(scale, matrix.indices, sizes)
-    matrix.data = (matrix.data / scale[matrix.indices]).astype(np.float32)
-    return _Features(matrix, scale=scale)
-
-
-def _dense_features(rows: Floats) -> _Features:
-    from scipy.sparse import csr_matrix  # Slow to import, and only training needs it.
-
-    centre, spread = rows.mean(axis=0, dtype=float), rows.std(axis=0, dtype=float)
-    scale = np.where(spread > _LEAST_SCALE, spread, np.inf)
-    return _Features(csr_matrix(((rows - centre) / scale).astype(np.float32)), None, centre, scale)

@@ -25,16 +25,25 @@ def evidence(scores: Floats) -> Floats:
     return bent
 
 
-def calibrated(head: Floats, own: Floats, other: Floats) -> Floats:
+def calibrated(head: Floats, own: Floats, other: Floats, shift: Floats | float = 0.0) -> Floats:
     """A label's posteriors, from the evidence for it and for the other label."""
     intercept, slope, slope_when_clear, cross = head
     beyond_clear = own - CLEAR
     log_odds = np.where(beyond_clear > 0, slope_when_clear, slope) * beyond_clear
-    log_odds += intercept + cross * other
+    log_odds += intercept + cross * other + shift
     within = log_odds.clip(-_SURE, _SURE)
     log_odds = within + np.copysign(np.log(1 + abs(log_odds - within)), within)
     posteriors: Floats = 1 / (1 + np.exp(-log_odds))
     return posteriors
+
+
+def calibrated_pair(heads: Floats, both: Floats) -> NDArray[np.float32]:
+    """Rows by (responsive, privileged), from the evidence for each."""
+    responsive, privileged = both.T.copy()
+    table = np.empty((len(both), 2), np.float32)
+    table[:, 0] = calibrated(heads[0], responsive, privileged)
+    table[:, 1] = calibrated(heads[1], privileged, responsive)
+    return table
 
 
 @stored("review")
@@ -52,8 +61,4 @@ class ReviewScorer:
             raise ValueError("the calibration would overflow")
 
     def posteriors(self, documents: Documents, encoder: Encoder | None) -> NDArray[np.float32]:
-        responsive, privileged = evidence(self.linear.scores(documents).T.copy())
-        table = np.empty((len(documents), 2), np.float32)
-        table[:, 0] = calibrated(self.heads[0], responsive, privileged)
-        table[:, 1] = calibrated(self.heads[1], privileged, responsive)
-        return table
+        return calibrated_pair(self.heads, evidence(self.linear.scores(documents)))

@@ -1,0 +1,69 @@
+"""The review learner's tuned settings. Each held across several public sets."""
+
+from dataclasses import dataclass
+
+from reviewrank_service.models.learners.svm import SvmSettings
+
+# The mean and the spread of a coefficient's normal prior, in log odds.
+Prior = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class HeadPriors:
+    # At the evidence of a typical positive, and the slope below it.
+    intercept: Prior
+    slope: Prior
+    # What is added to the slope above it.
+    bend: Prior
+    # On the other label's evidence.
+    cross: Prior
+    # What sets ranked documents apart from those that are left: each had a high score once.
+    ranked: Prior
+    ranked_bend: Prior
+    # What sets apart the rows that need not be like the collection's: examples that are no random
+    # sample of it or, for privilege, documents that are not responsive.
+    foreign: Prior
+    foreign_slope: Prior
+
+
+@dataclass(frozen=True)
+class ReviewSettings:
+    svm: SvmSettings = SvmSettings(
+        cost=0.12, balance=0.75, smoothing=2.0, latent_weight=0.4, epochs=5
+    )
+    latent_directions: int = 100
+    # The length of each field's features, beside the text's 1.
+    field_weight: float = 0.25
+    # Parts of words help texts shorter than this, which have few words and cost little to read.
+    short_text_bytes: int = 256
+    # Unjudged documents that stand in for negatives (Cormack and Grossman, 2015), and their weight.
+    presumed_negatives: int = 500
+    presumed_weight: float = 0.1
+    # The spread of scores is measured on at least this many negatives, and is at least this.
+    fewest_negatives: int = 10
+    least_spread: float = 0.03
+    responsive: HeadPriors = HeadPriors(
+        intercept=(-0.8, 1.5),
+        slope=(1.45, 0.3),
+        bend=(-1.0, 0.4),
+        cross=(0.0, 0.1),
+        ranked=(0.25, 0.3),
+        ranked_bend=(-0.3, 0.25),
+        foreign=(0.5, 1.0),
+        foreign_slope=(0.0, 0.4),
+    )
+    privileged: HeadPriors = HeadPriors(
+        intercept=(-1.2, 1.0),
+        slope=(1.15, 0.35),
+        bend=(-0.6, 0.5),
+        cross=(-0.25, 0.12),
+        ranked=(0.55, 0.3),
+        ranked_bend=(0.0, 0.1),
+        foreign=(-0.7, 0.8),
+        foreign_slope=(0.1, 0.25),
+    )
+    # More evidence never lowers a posterior, however noisy the judgments.
+    least_slope: float = 0.1
+
+
+SETTINGS = ReviewSettings()

@@ -1,0 +1,125 @@
+"""From the judgments so far to every document's posteriors."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, logit
+
+from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats, Integers
+from reviewrank_service.models.learners.review.calibration import (
+    Covariate,
+    Origin,
+    fit_covariates,
+    fit_head,
+)
+from reviewrank_service.models.learners.review.learner import Ranker, fit_ranker, telling_labels
+from reviewrank_service.models.learners.review.scorer import calibrated, evidence
+from reviewrank_service.models.learners.review.settings import SETTINGS as LEARNER
+from reviewrank_service.rounds.review.features import ReviewFeatures
+from reviewrank_service.rounds.review.settings import SETTINGS
+
+# Posteriors from elsewhere are taken to be no surer than this.
+_LEAST_GIVEN = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """The documents and examples that have content and an answer, in rising order."""
+
+    rows: Integers
+    # Those rows by (responsive, privileged): YES, NO or UNKNOWN.
+    labels: Integers
+    origins: Integers
+
+    def where(self, chosen: Flags) -> "Judged":
+        return Judged(self.rows[chosen], self.labels[chosen], self.origins[chosen])
+
+    def values_of(self, column: Floats) -> Floats:
+        """From a column of the documents. An example's value is 0."""
+        return np.where(self.rows < len(column), column.take(self.rows, mode="clip"), 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    features: ReviewFeatures
+    ranker: Ranker
+    # Documents by labels, and the same for the judged rows. No row's own label enters its evidence.
+    evidence: Floats
+    judged_evidence: Floats
+
+    @classmethod
+    def of(cls, features: ReviewFeatures, judged: Judged, taught: Flags, privilege: bool) -> Self:
+        """It learns from those `judged` rows that are `taught`, and scores the others."""
+        from scipy.sparse import vstack
+
+        teaching, documents = judged.where(taught), features.shuffled
+        # Other documents each round, lest a responsive one be held down for good.
+        presumed = np.roll(documents, -len(teaching.rows) * LEARNER.presumed_negatives)
+        presumed = presumed[: LEARNER.presumed_negatives]
+        rows = np.union1d(teaching.rows, presumed)
+        labels = np.full((len(rows), 2), UNKNOWN, np.int8)
+        labels[np.searchsorted(rows, teaching.rows)] = teaching.labels
+        typical, matrix = np.isin(rows, presumed), features.matrix(rows)
+        weights = np.where(labels != UNKNOWN, 1.0, LEARNER.presumed_weight * typical[:, None])
+        weights[:, 1] *= privilege
+        if features.request is not None:
+            matrix = vstack([matrix, features.request], format="csr")
+            labels, typical = np.vstack([labels, [YES, UNKNOWN]]), np.append(typical, False)
+            weights = np.vstack([weights, [1, 0]])
+        ranker = fit_ranker(features.space, matrix, labels, weights, typical)
+
+        scores = features.scores(ranker.linear)
+        held_out, inside = ranker.held_out[: len(rows)], rows < len(scores)
+        scores[rows[inside]] = held_out[inside]
+        of_judged = scores.take(judged.rows, axis=0, mode="clip")
+        of_judged[taught] = held_out[np.searchsorted(rows, teaching.rows)]
+        return cls(features, ranker, evidence(scores), evidence(of_judged))
+
+    def heads(self, judged: Judged) -> Floats:
+        """The calibration of the scores alone, for a model file."""
+        parts = judged.labels, self.judged_evidence, judged.origins
+        return np.array([fit_head(label, *parts).head for label in range(2)])
+
+    def posteriors(self, judged: Judged, covariates: list[list[Covariate]]) -> Floats:
+        """Documents by labels. Each label's covariates have a value for every document."""
+        table = np.empty(self.evidence.shape, np.float32)
+        for label, more in enumerate(covariates):
+            of_judged = [(judged.values_of(values), prior) for values, prior in more]
+            fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
+            own, other = self.evidence[:, label].copy(), self.evidence[:, 1 - label].copy()
+            head = fit.head.astype(np.float32)
+            table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients))
+        return table
+
+
+def judged_rows(labels: Integers, size: int, random: Flags) -> Judged:
+    """`labels` has the `size` documents and then the examples, as does `random`."""
+    rows = np.flatnonzero((labels[:, 0] > UNKNOWN) | (labels[:, 1] > UNKNOWN))
+    origins = np.select([random[rows], rows < size], [Origin.RANDOM, Origin.RANKED], Origin.FOREIGN)
+    return Judged(rows, telling_labels(labels[rows]), origins)
+
+
+def corrected(
+    given: Floats, judged: Judged, covariates: list[list[Covariate]], ranking: Ranking | None
+) -> Floats:
+    """Posteriors from elsewhere, moved as far as the collection's judgments warrant."""
+    table, inside = given.copy(), judged.where(judged.rows < len(given))
+    for label, more in enumerate(covariates):
+        log_odds = logit(given[:, label].astype(float).clip(_LEAST_GIVEN, 1 - _LEAST_GIVEN))
+        more = [
+            (np.ones(len(given)), SETTINGS.given_shift),
+            (log_odds, SETTINGS.given_tilt),
+            *([(ranking.evidence[:, label], SETTINGS.own_evidence)] if ranking else []),
+            *more,
+        ]
+        of_judged = [(inside.values_of(values), prior) for values, prior in more]
+        coefficients = fit_covariates(inside.labels[:, label], of_judged, log_odds[inside.rows])
+        if coefficients.any():
+            table[:, label] = expit(log_odds + _weighed(more, coefficients))
+    return table
+
+
+def _weighed(covariates: list[Covariate], coefficients: Floats) -> Floats | float:
+    pairs = zip(covariates, coefficients, strict=True)
+    return sum((weight * values for (values, _), weight in pairs), 0.0)

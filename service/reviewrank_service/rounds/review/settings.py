@@ -1,0 +1,38 @@
+"""The review round's tuned settings."""
+
+from dataclasses import dataclass
+
+from reviewrank_service.models.learners.review.settings import Prior
+
+
+@dataclass(frozen=True)
+class RoundSettings:
+    # The fewest random draws on which figures rest, and the most of a volume that this may be.
+    fewest_draws: int = 10
+    fewest_draws_share: float = 0.05
+    # Fewer examples than this cannot show that they are a random sample.
+    fewest_examples: int = 30
+    # The chance that as many responsive documents again hide from the model: as a rule, after
+    # examples that are unlike the collection, and in a volume that is unlike the earlier ones.
+    chance_hidden: float = 0.03
+    chance_hidden_after_foreign: float = 0.1
+    chance_hidden_in_new_volume: float = 1.0
+    # A demand for reviews has at least this many, and otherwise this share of those done.
+    smallest_demand: int = 20
+    demand_share: float = 0.2
+    # While the search for positives goes on.
+    longest_first_queue: int = 100
+    # The weight of an opinion's log odds, and of its being absent.
+    opinion: Prior = (0.15, 0.35)
+    no_opinion: Prior = (0.0, 0.5)
+    # How far a later volume's log odds stray from the first's.
+    volume: Prior = (0.0, 0.7)
+    # For posteriors from elsewhere: their shift, their tilt, and our own evidence beside them.
+    given_shift: Prior = (0.0, 1.0)
+    given_tilt: Prior = (0.0, 0.25)
+    own_evidence: Prior = (0.0, 0.6)
+    # How far the log odds of all unjudged documents may be out together, as a standard error.
+    shared_error: float = 0.5
+
+
+SETTINGS = RoundSettings()
