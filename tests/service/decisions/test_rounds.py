@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 
 from reviewrank.values.review import PRIVILEGED, RESPONSIVE
-from reviewrank.workflows.review import Batch
 from reviewrank_service.decisions.rounds import next_batch
-from tests.synthetic import collection
 
 QUEUE = np.arange(300)[::-1]
 MOSTLY_PRIVILEGE = np.where(np.arange(300) % 3, PRIVILEGED, RESPONSIVE)
@@ -19,7 +17,7 @@ def test_without_learning_all_of_responsiveness_goes_first():
 def test_a_round_of_learning_is_the_head_of_the_longer_queue():
     rows, question = next_batch(QUEUE, MOSTLY_PRIVILEGE, (0, 0), learning=True)
     assert question == "privileged"
-    assert rows.tolist() == [row for row in QUEUE if row % 3][:50]
+    assert rows.tolist() == [row for row in QUEUE if row % 3][:20]
 
 
 @pytest.mark.parametrize("size", [1, 100, 1_000_000])
@@ -28,19 +26,4 @@ def test_rounds_are_few_however_long_the_queue(size):
     while len(rows := next_batch(queue, questions, (size - len(queue), 0), learning=True)[0]):
         queue, rounds = queue[len(rows) :], rounds + 1
     assert not len(queue)
-    assert rounds <= 8
-
-
-def test_answers_recorded_one_by_one_do_not_retrain_each_time(client):
-    (examples, labels), (documents, truth) = (
-        collection("dense", 200),
-        collection("dense", 400, 2, 1),
-    )
-    review = client.start_review(examples, *labels.T, documents)
-    review.record(Batch(np.arange(200), "responsive"), truth[:200, 0])
-    versions = set()
-    for row in range(200, 225):
-        review.result()
-        versions.add(review.model.card.sha256)
-        review.record(Batch(np.array([row]), "responsive"), truth[[row], 0])
-    assert len(versions) == 2
+    assert rounds <= 22

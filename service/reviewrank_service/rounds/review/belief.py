@@ -95,7 +95,8 @@ def _own(
 ) -> Belief:
     space, linear, heads = ranking.features.space, ranking.ranker.linear, ranking.heads(judged)
     # Only random rows tell at which priors the posteriors were calibrated.
-    held_out = calibrated_pair(heads, ranking.judged_evidence)
+    held_out = calibrated_pair(heads, ranking.judged_evidence[ranking.taught])
+    judged = judged.where(ranking.taught)
     random = (judged.origins == Origin.RANDOM) & (judged.labels[:, 0] != UNKNOWN)
     samples = held_out[random, 0], held_out[random & (judged.labels[:, 0] == YES), 1]
     card = ModelCard(

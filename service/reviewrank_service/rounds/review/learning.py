@@ -47,6 +47,8 @@ class Ranking:
     # Documents by labels, and the same for the judged rows. No row's own label enters its evidence.
     evidence: Floats
     judged_evidence: Floats
+    # For each judged row.
+    taught: Flags
 
     @classmethod
     def of(cls, features: ReviewFeatures, judged: Judged, taught: Flags, privilege: bool) -> Self:
@@ -74,12 +76,15 @@ class Ranking:
         scores[rows[inside]] = held_out[inside]
         of_judged = scores.take(judged.rows, axis=0, mode="clip")
         of_judged[taught] = held_out[np.searchsorted(rows, teaching.rows)]
-        return cls(features, ranker, evidence(scores), evidence(of_judged))
+        return cls(features, ranker, evidence(scores), evidence(of_judged), taught)
 
     def heads(self, judged: Judged) -> Floats:
-        """The calibration of the scores alone, for a model file."""
-        parts = judged.labels, self.judged_evidence, judged.origins
-        return np.array([fit_head(label, *parts).head for label in range(2)])
+        """The calibration of the scores alone by the rows that were taught, for a model file."""
+        parts = (
+            part[self.taught] for part in (judged.labels, self.judged_evidence, judged.origins)
+        )
+        labels, both, origins = parts
+        return np.array([fit_head(label, labels, both, origins).head for label in range(2)])
 
     def posteriors(self, judged: Judged, covariates: list[list[Covariate]]) -> Floats:
         """Documents by labels. Each label's covariates have a value for every document."""

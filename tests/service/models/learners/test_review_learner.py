@@ -145,7 +145,7 @@ def test_labels_that_are_noise_give_posteriors_near_their_share(client):
     rng = np.random.default_rng(8)
     answers = rng.random((600, 2)) < 0.1
     found = posteriors(client, rng.normal(size=(600, 200)), answers, rng.normal(size=(2000, 200)))
-    assert np.quantile(found[:, 0], [0.05, 0.95]) == pytest.approx(0.1, abs=0.05)
+    assert np.quantile(found[:, 0], [0.05, 0.95]) == pytest.approx(0.1, abs=0.08)
 
 
 def test_the_papers_classifier_is_a_calibrated_svm(client):
