@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats
+from reviewrank.values.arrays import YES, Flags, Floats
 from reviewrank.values.documents import Documents
-from reviewrank.values.models import REVIEW_LABELS, ModelCard, Scores
-from reviewrank.values.priors import PriorEvidence, Priors
+from reviewrank.values.models import Scores
+from reviewrank.values.priors import Priors
 from reviewrank.values.review_round import ReviewRoundRequest
 from reviewrank.values.rounds import Fields
 from reviewrank.values.training import TrainingJob
@@ -16,6 +16,7 @@ from reviewrank_service.decisions.analysis import checked_scores
 from reviewrank_service.decisions.priors import estimate_priors
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.models.learners.review.calibration import Origin
+from reviewrank_service.models.learners.review.learner import review_card
 from reviewrank_service.models.learners.review.scorer import calibrated_pair, evidence
 from reviewrank_service.models.learners.training import train
 from reviewrank_service.models.model import Model
@@ -94,22 +95,10 @@ def _own(
     posteriors: Floats,
 ) -> Belief:
     space, linear, heads = ranking.features.space, ranking.ranker.linear, ranking.heads(judged)
-    # Only random rows tell at which priors the posteriors were calibrated.
     held_out = calibrated_pair(heads, ranking.judged_evidence[ranking.taught])
-    judged = judged.where(ranking.taught)
-    random = (judged.origins == Origin.RANDOM) & (judged.labels[:, 0] != UNKNOWN)
-    samples = held_out[random, 0], held_out[random & (judged.labels[:, 0] == YES), 1]
-    card = ModelCard(
-        task="review",
-        labels=REVIEW_LABELS,
-        privilege_given_responsive=True,
-        training_priors=tuple(float(sample.mean()) if len(sample) else 0.0 for sample in samples),
-        examples=tuple((judged.labels != UNKNOWN).sum(axis=0).tolist()),
-        positives=tuple((judged.labels == YES).sum(axis=0).tolist()),
-        prior_evidence=PriorEvidence(examples=tuple(map(len, samples))),
-        input=inputs.collection.kind,
-        width=ranking.features.width,
-    )
+    taught = judged.where(ranking.taught)
+    card = review_card(taught.labels, held_out, taught.origins)
+    card = replace(card, input=inputs.collection.kind, width=ranking.features.width)
     scores = Scores(posteriors, card, matter.fingerprints)
     # The judgments have moved the posteriors already.
     adjustment = "emq" if request.priors.adjustment == "emq" else "none"

@@ -89,10 +89,3 @@ def counted_priors(
     if evidence == "none":
         lower[1], upper[1] = 0, 1
     return replace(priors, estimate=estimate, lower=lower, upper=upper, evidence=evidence)
-
-
-def resting_on(plan: ReviewPlan, evidence: Evidence) -> ReviewPlan:
-    totals = replace(plan.totals, evidence=evidence)
-    if evidence == "none":
-        totals = replace(totals, expected_recall=math.nan)
-    return replace(plan, totals=totals)

@@ -13,7 +13,7 @@ from reviewrank.values.review_round import ReviewBrief, ReviewRound, ReviewRound
 from reviewrank.values.rounds import RANDOM, RANKED, RoundOptions
 from reviewrank_service.decisions.analysis import with_costs
 from reviewrank_service.decisions.manifest import manifest_of
-from reviewrank_service.decisions.review import plan_review
+from reviewrank_service.decisions.review import plan_review, with_claims
 from reviewrank_service.decisions.review.checks import check_job
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.rounds.inputs import RoundInputs, model_file
@@ -68,7 +68,7 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
         priors = claims.counted_priors(
             priors, belief.posteriors, matter.known, evidence, confidence
         )
-    plan = claims.resting_on(plan, evidence)
+    plan = with_claims(plan, evidence)
     scores = replace(belief.scores, posteriors=belief.posteriors)
     unreturned = replace(options, return_model=False, return_scores=False)
     planned = PlannedMatter(request, collection, matter, belief.posteriors, plan, belief.rescore)

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
-from reviewrank.values.models import ModelCard
+from reviewrank.values.models import REVIEW_LABELS, ModelCard
 from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
+from reviewrank_service.cards import quantiles_of
 from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.learners.review.calibration import Origin, fit_head
 from reviewrank_service.models.learners.review.features import FeatureSpace
@@ -44,19 +45,24 @@ def train_review(job: TrainingJob) -> Model:
     held_out = evidence(ranker.held_out)
     origins = np.where(picked, Origin.RANKED, Origin.RANDOM)
     heads = np.array([fit_head(label, labels, held_out, origins).head for label in range(2)])
+    card = review_card(labels, calibrated_pair(heads, held_out), origins)
+    return Model(card, space.scorer(ranker.linear, heads))
 
-    # Only random examples tell at which priors the posteriors were calibrated.
-    posteriors = calibrated_pair(heads, held_out)
-    samples = (
-        posteriors[~picked & (labels[:, 0] != UNKNOWN), 0],
-        posteriors[~picked & (labels[:, 0] == YES), 1],
-    )
-    card = ModelCard(
+
+def review_card(labels: Integers, held_out: Floats, origins: Integers) -> ModelCard:
+    """`labels` and their `held_out` posteriors are rows by (responsive, privileged)."""
+    # Only random rows tell at which priors the posteriors were calibrated.
+    random = (origins == Origin.RANDOM) & (labels[:, 0] != UNKNOWN)
+    samples = held_out[random, 0], held_out[random & (labels[:, 0] == YES), 1]
+    return ModelCard(
+        task="review",
+        labels=REVIEW_LABELS,
         privilege_given_responsive=True,
         training_priors=tuple(float(sample.mean()) if len(sample) else 0.0 for sample in samples),
-        prior_evidence=PriorEvidence(examples=tuple(map(len, samples))),
+        examples=tuple((labels != UNKNOWN).sum(axis=0).tolist()),
+        positives=tuple((labels == YES).sum(axis=0).tolist()),
+        prior_evidence=PriorEvidence(tuple(map(len, samples)), quantiles_of(samples[0])),
     )
-    return Model(card, space.scorer(ranker.linear, heads))
 
 
 def telling_labels(labels: Integers) -> Integers:
