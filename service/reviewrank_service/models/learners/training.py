@@ -13,7 +13,7 @@ from reviewrank_service.cards import checked_labels
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.limits import Limits
 from reviewrank_service.models.features.documents import checked_documents, fingerprints
-from reviewrank_service.models.learners.coding.learner import train_coding
+from reviewrank_service.models.learners.coding.learner import is_single_code, train_coding
 from reviewrank_service.models.learners.paper import train_paper
 from reviewrank_service.models.learners.review.learner import train_review
 from reviewrank_service.models.learners.used_columns import UsedColumns, keep_columns
@@ -21,7 +21,6 @@ from reviewrank_service.models.model import Encoder, Model, find_encoder
 
 # With more weights than this, a sparse model keeps only the columns that training saw.
 _FULL_WIDTH_WEIGHTS = 1 << 21
-_STRAY_SHARE = 0.03
 
 
 def train(job: TrainingJob, encoders: Mapping[str, Encoder], limits: Limits) -> Model:
@@ -106,9 +105,4 @@ def _is_exclusive(job: TrainingJob, answers: Integers, picked: Flags) -> bool:
     codes = (answers == YES).sum(axis=1)
     if job.exclusive and (codes > 1).any():
         raise InvalidInput("job.exclusive", f"row {codes.argmax()} has several codes")
-    if job.exclusive is not None:
-        return job.exclusive
-    # A coder who gives an answer no code, or now and then two, has not changed the question.
-    complete = (answers != UNKNOWN).all(axis=1) & ~picked
-    seldom_several = (codes > 1).mean() <= _STRAY_SHARE
-    return bool(complete.any() and (codes[complete] == 1).all() and seldom_several)
+    return is_single_code(answers, ~picked) if job.exclusive is None else job.exclusive

@@ -9,123 +9,134 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats, Integers
-from reviewrank_service.models.learners.platt import fit_logistic
+from reviewrank_service.models.learners.coding.pooling import (
+    PIVOT,
+    Predictor,
+    fit_departures,
+    fit_shared,
+    weighted_sum,
+)
+from reviewrank_service.models.learners.coding.settings import SETTINGS
 from reviewrank_service.models.stored import stored
-
-# How far a code's own offset and slope are expected to stray from the frame's.
-_OFFSET_SPREAD, _SLOPE_SPREAD = 0.6, 0.25
-# The log odds about which a code's slope turns.
-_PIVOT = -2
-# Of the many negatives that score low, one in this many is fitted on, and counts for all.
-_THINNING, _FEW_DECISIONS = 6, 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class RidgeScores:
     """What one reader made of some answers. Each array is answers by codes, or one column."""
 
     scores: Floats
     # For terms: the best share of any of the answer's terms, and the log of its length.
     best_term: Floats | None = None
     length: Floats | None = None
+    # For text: the best score of any of its clauses, and the best lead over the clause's rivals.
+    best_clause: Floats | None = None
+    best_lead: Floats | None = None
 
 
 @stored("frame calibrator")
 @dataclass(frozen=True, eq=False)
 class Calibrator:
-    # One for each cue.
+    # One for each predictor.
     weights: NDArray[np.float32]
     # One of each for each code.
     support: NDArray[np.float32]
     offsets: NDArray[np.float32]
     slopes: NDArray[np.float32]
+    # With descriptions: 1 for a code without examples, falling as it gets them.
+    scarcity: NDArray[np.float32] | None = None
 
     def __post_init__(self) -> None:
         if self.weights.ndim != 1 or self.support.ndim != 1:
             raise ValueError("a calibrator's arrays have one dimension")
-        if not self.support.shape == self.offsets.shape == self.slopes.shape:
+        by_code = self.offsets, self.slopes, self.scarcity
+        if any(array is not None and array.shape != self.support.shape for array in by_code):
             raise ValueError("each code needs its support, offset and slope")
 
     @classmethod
     def fit(
-        cls, readings: Sequence[Reading], answers: Integers, rows: Integers
+        cls,
+        readers: Sequence[RidgeScores],
+        matches: Sequence[Floats],
+        labels: Integers,
+        rows: Integers,
+        described: Flags,
     ) -> tuple[Self, Floats]:
-        """From held-out readings of `rows`. Also returns their posteriors."""
-        positives, known = (answers == YES).sum(axis=0), (answers != UNKNOWN).sum(axis=0)
-        holds = answers[rows] == YES
+        """From the held-out scores of `rows` of `labels`. Also returns their posteriors.
+
+        `matches` say how well those rows match the descriptions of the `described` codes.
+        """
+        positives = (labels == YES).sum(axis=0)
+        # With no examples at all, a described code is taken to be about as common as any other.
+        known = (labels != UNKNOWN).sum(axis=0) + described.sum() / 3
+        holds = labels[rows] == YES
         # An example must not count towards its own support. A code's only example then has
         # none, which says nothing about codes that have some.
-        used = (answers[rows] != UNKNOWN) & (positives > holds)
-        cues = list(_cues(readings, _support(positives - holds, known)))
-        weights = _shared_weights(cues, holds, used, readings[0].scores)
-        log_odds = _weighed(cues, weights)
-        by_code = zip(log_odds.T, holds.T, used.T, strict=True)
-        offsets, slopes = np.transpose([_departures(z[kept], y[kept]) for z, y, kept in by_code])
-        calibrator = cls(weights, _support(positives, known), offsets, slopes)
+        others = positives - holds
+        used = (labels[rows] != UNKNOWN) & ((others > 0) | described)
+        predictors = list(_predictors(readers, matches, _support(others, known), _scarcity(others)))
+        weights = fit_shared(predictors, holds, used, readers[0].scores)
+        log_odds = weighted_sum(predictors, weights)
+        own = [(np.ones(1), SETTINGS.offset_spread), (log_odds - PIVOT, SETTINGS.slope_spread)]
+        offsets, slopes = fit_departures(log_odds, own, holds, used)
+        scarcity = _scarcity(positives) if matches else None
+        # However noisy a code, a higher score never means a lower chance.
+        calibrator = cls(weights, _support(positives, known), offsets, slopes.clip(-0.95), scarcity)
         return calibrator, calibrator._posteriors(log_odds)
 
-    def posteriors(self, readings: Sequence[Reading]) -> Floats:
-        return self._posteriors(_weighed(list(_cues(readings, self.support)), self.weights))
+    def posteriors(self, readers: Sequence[RidgeScores], matches: Sequence[Floats]) -> Floats:
+        predictors = _predictors(readers, matches, self.support, self.scarcity)
+        return self._posteriors(weighted_sum(predictors, self.weights))
 
     def _posteriors(self, log_odds: Floats) -> Floats:
-        return np.asarray(expit(log_odds + self.offsets + self.slopes * (log_odds - _PIVOT)))
+        return np.asarray(expit(log_odds + self.offsets + self.slopes * (log_odds - PIVOT)))
 
 
-# A cue, with the mean and the spread of its weight's prior. A small frame leans on the prior.
-_Cue = tuple[Floats, float, float]
+def best_rival(scores: Floats) -> Floats:
+    """For each code, the highest score of the others, or 0."""
+    highest = scores.max(axis=1, keepdims=True)
+    best = scores == highest
+    return np.where(best, np.where(best, 0, scores).max(axis=1, keepdims=True), highest)
 
 
-def _cues(readings: Sequence[Reading], support: Floats) -> Iterator[_Cue]:
-    """The order is part of the model file's format."""
-    yield np.ones(1, np.float32), -5, 2
+def _predictors(
+    readers: Sequence[RidgeScores],
+    matches: Sequence[Floats],
+    support: Floats,
+    scarcity: Floats | None,
+) -> Iterator[Predictor]:
+    """The order is part of the model file's format. With few examples, the priors decide."""
+    yield np.ones(1, np.float32), -5.5, 2
     yield support, 0, 0.5
-    part = 1 / len(readings)
-    for reading in readings:
-        scores = reading.scores
-        # Ridge scores near 0 differ more in log odds than those near 1.
-        rooted = np.sign(scores) * (np.sqrt(abs(scores) + 0.01) - 0.1)
+    part = 1 / len(readers)
+    for reader in readers:
+        scores, rooted, rival = reader.scores, _rooted(reader.scores), best_rival(reader.scores)
         yield scores, 4 * part, 2
         yield rooted, 8 * part, 2
         yield rooted * support, -part, 0.5
-        yield _best_rival(scores), -part, 1
-        if reading.best_term is not None and reading.length is not None:
-            yield reading.best_term, 2, 2
-            yield reading.length, 0, 1
-            yield reading.length * scores, -1, 2
+        yield rival, -1.5 * part, 1
+        if reader.best_term is not None and reader.length is not None:
+            yield reader.best_term, 2.5, 2
+            yield reader.length, 0, 1
+            yield reader.length * scores, -1, 2
+        if reader.best_clause is not None and reader.best_lead is not None:
+            yield _rooted(reader.best_clause) - rooted, 3.5, 2
+            yield reader.best_lead - (scores - rival), 1.5, 2
+    if scarcity is not None and matches:
+        yield scarcity, 0, 1
+        for match in matches:
+            yield match, 1, 2
+            yield match * scarcity, 1.5, 2
 
 
-def _support(positives: Integers, known: Integers) -> NDArray[np.float32]:
+def _rooted(scores: Floats) -> Floats:
+    """Ridge scores near 0 differ more in log odds than those near 1."""
+    return np.asarray(np.sign(scores) * (np.sqrt(abs(scores) + 0.01) - 0.1))
+
+
+def _support(positives: Integers, known: Floats) -> NDArray[np.float32]:
     """The log of a code's share of the examples, in per cent."""
     return np.asarray(np.log(100 * (positives + 0.5) / (known + 1)), np.float32)
 
 
-def _best_rival(scores: Floats) -> Floats:
-    best = scores == scores.max(axis=1, keepdims=True)
-    second = np.where(best, 0, scores).max(axis=1, keepdims=True)
-    return np.asarray(np.where(best, second, scores.max(axis=1, keepdims=True)))
-
-
-def _weighed(cues: Sequence[_Cue], weights: Floats) -> Floats:
-    return np.asarray(sum(weight * cue for (cue, _, _), weight in zip(cues, weights, strict=True)))
-
-
-def _shared_weights(
-    cues: Sequence[_Cue], holds: Flags, used: Flags, scores: Floats
-) -> NDArray[np.float32]:
-    thinned = ~holds & (scores < np.quantile(scores, 0.9)) & (holds.size > _FEW_DECISIONS)
-    drawn = np.random.default_rng(0).integers(_THINNING, size=holds.shape) == 0
-    cells = np.nonzero(used & (drawn | ~thinned))
-    inputs = np.array([np.broadcast_to(cue, holds.shape)[cells] for cue, _, _ in cues], float).T
-    expected, spread = np.array([prior for _, *prior in cues], float).T
-    counts = np.where(thinned[cells], _THINNING, 1.0)
-    weights = fit_logistic(inputs, holds[cells].astype(float), expected, spread, counts=counts)
-    return weights.astype(np.float32)
-
-
-def _departures(log_odds: Floats, holds: Flags) -> Floats:
-    """One code's own offset and slope, shrunk towards none."""
-    inputs = np.column_stack([np.ones(len(log_odds)), log_odds - _PIVOT])
-    spread = np.array([_OFFSET_SPREAD, _SLOPE_SPREAD])
-    offset, slope = fit_logistic(inputs, holds.astype(float), np.zeros(2), spread, log_odds)
-    # However noisy a code, a higher score never means a lower chance.
-    return np.array([offset, max(slope, -0.95)], np.float32)
+def _scarcity(positives: Integers) -> NDArray[np.float32]:
+    return np.asarray(1 / np.sqrt(1 + positives), np.float32)

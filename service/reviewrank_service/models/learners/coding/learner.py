@@ -1,9 +1,14 @@
-"""Trains the default coding model: ridge regressions under one calibrator."""
+"""Trains the default coding model: ridge regressions under one calibrator.
+
+`labels` is examples by codes: YES, NO or UNKNOWN.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
 from reviewrank.values.documents import Documents
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import UNIQUE, ModelCard
@@ -11,78 +16,139 @@ from reviewrank.values.priors import PriorEvidence
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.models.features.documents import fingerprints
 from reviewrank_service.models.learners.coding.calibrator import Calibrator
+from reviewrank_service.models.learners.coding.descriptions import DescribedFrame
+from reviewrank_service.models.learners.coding.features import Features, FeatureSpace
 from reviewrank_service.models.learners.coding.ridge import Validation
-from reviewrank_service.models.learners.coding.scorer import FrameScorer, vectors_of
+from reviewrank_service.models.learners.coding.scorer import FrameScorer
 from reviewrank_service.models.learners.coding.term_reader import TermReader
 from reviewrank_service.models.learners.coding.vector_reader import VectorReader
 from reviewrank_service.models.model import Encoder, Model
 
 _HIGHEST_UNSEEN_RATE = 0.01
+# The share of a single-code question's answers that coders may give several codes.
+_STRAY_SHARE = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class FittedFrame:
+    scorer: FrameScorer
+    # The examples that were held out in turn, and their posteriors when they were.
+    rows: Integers
+    held_out: Floats
 
 
 def train_coding(job: TrainingJob, encoder: Encoder | None) -> Model:
     """With an `encoder`, the model reads each text's sentence vector as well as its terms."""
-    answers = job.answers
-    picked = np.zeros(len(answers), bool) if job.picked is None else job.picked
-    exclusive = bool(job.exclusive)
+    labels, exclusive = job.answers, bool(job.exclusive)
     if exclusive:
-        coded = (answers == YES).any(axis=1, keepdims=True)
-        answers = np.where(coded & (answers == UNKNOWN), NO, answers)
-    scorer, rows, posteriors = _fit(job.examples, answers, exclusive, encoder)
+        coded = (labels == YES).any(axis=1, keepdims=True)
+        labels = np.where(coded & (labels == UNKNOWN), NO, labels)
+    space, features = FeatureSpace.fit(job.examples, max(_learnable(labels).sum(), 1), encoder)
+    fitted = fit_frame(space, features, labels, exclusive, documents=job.examples)
+    sampled = np.ones(len(labels), bool) if job.picked is None else ~job.picked
+    identities = fingerprints(job.examples, exact=False)
+    return Model(frame_card(fitted, labels, sampled, identities), fitted.scorer)
 
-    # Picked examples teach the model, but only a random sample says how common a code is.
-    drawn = ~picked & (answers != UNKNOWN).any(axis=1)
-    sample = posteriors[drawn[rows]] if drawn[rows].any() else posteriors
-    holds, assigned = answers[rows] == YES, posteriors > 0.5
-    cells = assigned & holds, assigned & (answers[rows] == NO), ~assigned & holds
-    table = np.rint(np.sum(cells, axis=1) * len(answers) / len(rows)).astype(int).tolist()
-    found, spurious, missed = map(tuple, table)
-    card = ModelCard(
-        exclusive=exclusive,
-        training_priors=tuple(sample.mean(axis=0, dtype=float).tolist()),
-        prior_evidence=PriorEvidence(tuple((answers[drawn] != UNKNOWN).sum(axis=0).tolist())),
-        coding_evidence=CodingEvidence(found, spurious, missed, _repeat_errors(job)),
+
+def fit_frame(
+    space: FeatureSpace,
+    features: Features,
+    labels: Integers,
+    exclusive: bool,
+    *,
+    frame: DescribedFrame | None = None,
+    wanted: Flags | None = None,
+    documents: Documents | None = None,
+) -> FittedFrame:
+    """If not all examples can be held out, the `wanted` ones are first.
+
+    Give the `documents` where their `features` lack clauses: only held-out examples need those.
+    """
+    described, taught = np.zeros(labels.shape[1], bool), labels
+    if frame:
+        described[frame.codes] = True
+        features = Features.stack([features, frame.examples])
+        taught = np.vstack([labels, np.eye(len(described), dtype=np.int8)[frame.codes]])
+    learnt = _learnable(labels) | described
+    taught, scorer = taught[:, learnt], FrameScorer(learnt, _rates(labels), exclusive)
+    validation = Validation.of(taught, len(labels), wanted)
+    rows = validation.rows
+    if not learnt.any():
+        return FittedFrame(scorer, rows, scorer.completed(np.empty((len(rows), 0))))
+
+    readers, matches = [], []
+    if space.terms and (terms := features.terms):
+        if documents:
+            terms = space.terms.with_clauses(terms, documents, rows)
+        term_reader, scores = TermReader.fit(space.terms, terms, taught, validation)
+        scorer = replace(scorer, terms=term_reader)
+        readers.append(scores)
+    if space.vectors and features.vectors is not None:
+        vector_reader, scores = VectorReader.fit(
+            space.vectors, features.vectors, taught, validation
+        )
+        scorer = replace(scorer, vectors=vector_reader)
+        readers.append(scores)
+    if frame:
+        descriptions = frame.reader_for(np.flatnonzero(learnt))
+        scorer = replace(scorer, descriptions=descriptions)
+        matches = descriptions.read(features.take(rows), space, taught.shape[1])
+    calibrator, held_out = Calibrator.fit(
+        readers, matches, labels[:, learnt], rows, described[learnt]
     )
-    return Model(card, scorer)
+    return FittedFrame(replace(scorer, calibrator=calibrator), rows, scorer.completed(held_out))
 
 
-def _fit(
-    examples: Documents, answers: Integers, exclusive: bool, encoder: Encoder | None
-) -> tuple[FrameScorer, Integers, Floats]:
-    """The scorer, the rows that were held out in turn, and their posteriors when they were."""
-    learnt = (answers == YES).any(axis=0) & (answers == NO).any(axis=0)
-    taught = answers[:, learnt]
-    validation = Validation.of(taught)
-    calibrator = terms = vectors = None
-    held_out: Floats = np.empty((len(validation.rows), 0))
-    readings = []
-    if learnt.any() and examples.dense is None:
-        terms, reading = TermReader.fit(examples, taught, validation)
-        readings.append(reading)
-    if learnt.any() and (examples.dense is not None or encoder):
-        vectors, reading = VectorReader.fit(vectors_of(examples, encoder), taught, validation)
-        readings.append(reading)
-    if readings:
-        calibrator, held_out = Calibrator.fit(readings, taught, validation.rows)
-    scorer = FrameScorer(learnt, _rates(answers), exclusive, calibrator, terms, vectors)
-    return scorer, validation.rows, scorer.completed(held_out)
+def frame_card(
+    fitted: FittedFrame, labels: Integers, sampled: Flags, identities: Integers
+) -> ModelCard:
+    """What validation showed. `identities` are the examples' fingerprints.
+
+    All examples teach the model, but only the randomly `sampled` say how common a code is.
+    """
+    rows, posteriors = fitted.rows, fitted.held_out
+    sampled = sampled & (labels != UNKNOWN).any(axis=1)
+    sample = posteriors[sampled[rows]] if sampled[rows].any() else posteriors
+    holds, assigned = labels[rows] == YES, posteriors > 0.5
+    cells = assigned & holds, assigned & (labels[rows] == NO), ~assigned & holds
+    table = np.rint(np.sum(cells, axis=1) * len(labels) / max(len(rows), 1)).astype(int).tolist()
+    tp, fp, fn = map(tuple, table)
+    return ModelCard(
+        exclusive=fitted.scorer.exclusive,
+        training_priors=tuple(sample.mean(axis=0, dtype=float).tolist()) if sampled.any() else (),
+        prior_evidence=PriorEvidence(tuple((labels[sampled] != UNKNOWN).sum(axis=0).tolist())),
+        coding_evidence=CodingEvidence(tp, fp, fn, _repeat_errors(labels, identities)),
+    )
 
 
-def _rates(answers: Integers) -> NDArray[np.float32]:
+def is_single_code(labels: Integers, sampled: Flags) -> bool:
+    """Whether the question takes exactly one code an answer, to judge by the `sampled` examples."""
+    codes = (labels == YES).sum(axis=1)
+    complete = (labels != UNKNOWN).all(axis=1) & sampled
+    if labels.shape[1] < 2 or not complete.any():
+        return False
+    # A coder who gives an answer no code, or now and then two, has not changed the question.
+    return bool((codes[complete] == 1).all() and (codes > 1).mean() <= _STRAY_SHARE)
+
+
+def _learnable(labels: Integers) -> Flags:
+    return np.asarray((labels == YES).any(axis=0) & (labels == NO).any(axis=0))
+
+
+def _rates(labels: Integers) -> NDArray[np.float32]:
     """Posteriors for the codes that no example has, and for those that all have."""
-    positives = (answers == YES).sum(axis=0)
+    positives, known = (labels == YES).sum(axis=0), (labels != UNKNOWN).sum(axis=0)
     # Codes not yet seen are together about as common as those seen once (Good and Turing).
     each = ((positives == 1).sum() + 0.5) / max((positives == 0).sum(), 1)
-    rate = min(min(each, 0.5) / (len(answers) + 1), _HIGHEST_UNSEEN_RATE)
-    return np.where(positives > 0, 1 - max(rate, 1e-6), rate).astype(np.float32)
+    rates = np.minimum(min(each, 0.5) / (known + 1), _HIGHEST_UNSEEN_RATE)
+    return np.where(positives > 0, 1 - rates.clip(1e-6), rates).astype(np.float32)
 
 
-def _repeat_errors(job: TrainingJob) -> float:
+def _repeat_errors(labels: Integers, identities: Integers) -> float:
     """The mean number of codes on which an example differs from the last one identical to it."""
-    answers, identities = job.answers, fingerprints(job.examples, exact=False)
     order = np.argsort(identities, kind="stable")
     repeats = (np.diff(identities[order]) == 0) & (identities[order[1:]] > UNIQUE)
-    earlier, later = answers[order[:-1][repeats]], answers[order[1:][repeats]]
+    earlier, later = labels[order[:-1][repeats]], labels[order[1:][repeats]]
     differences = (earlier != later) & (earlier != UNKNOWN) & (later != UNKNOWN)
     # As if ten more repeats had agreed, so that one slip in a few does not set the rate.
     return float(differences.sum() / (len(later) + 10))

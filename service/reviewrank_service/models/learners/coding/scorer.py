@@ -8,22 +8,32 @@ from numpy.typing import NDArray
 from reviewrank.values.arrays import Floats
 from reviewrank.values.documents import Documents
 from reviewrank_service.models.learners.coding.calibrator import Calibrator
+from reviewrank_service.models.learners.coding.descriptions import DescriptionReader
+from reviewrank_service.models.learners.coding.features import Features, FeatureSpace
 from reviewrank_service.models.learners.coding.term_reader import TermReader
 from reviewrank_service.models.learners.coding.vector_reader import VectorReader
 from reviewrank_service.models.model import Encoder
 from reviewrank_service.models.stored import stored
 
+# Scoring holds a dozen tables of answers by codes, so it takes this much at a time.
+_BLOCK_BYTES, _BLOCK_CELLS, _BLOCK_ROWS = 1 << 19, 1 << 19, 4096
+
+
+def blocks_of(documents: Documents, codes: int) -> list[Documents]:
+    return list(documents.chunks(_BLOCK_BYTES, min(_BLOCK_ROWS, _BLOCK_CELLS // max(codes, 1))))
+
 
 @stored("frame")
 @dataclass(frozen=True, eq=False)
 class FrameScorer:
-    # Codes with examples both for and against are learnt. Each of the others keeps its rate.
+    # Codes with a description, or examples for and against, are learnt. Others keep their rates.
     learnt: NDArray[np.bool_]
     rates: NDArray[np.float32]
     exclusive: bool
     calibrator: Calibrator | None = None
     terms: TermReader | None = None
     vectors: VectorReader | None = None
+    descriptions: DescriptionReader | None = None
 
     def __post_init__(self) -> None:
         if self.learnt.dtype != bool or self.learnt.shape != (self.rates.size,):
@@ -34,12 +44,22 @@ class FrameScorer:
             raise ValueError("the calibrator is for other codes")
 
     def posteriors(self, documents: Documents, encoder: Encoder | None) -> NDArray[np.float32]:
+        blocks = blocks_of(documents, len(self.learnt))
+        return np.concatenate(
+            [self.read(self._space.features(block, encoder), len(block)) for block in blocks]
+        )
+
+    def read(self, features: Features, answers: int) -> NDArray[np.float32]:
+        """The posteriors of this many answers, from their features in the scorer's own space."""
         if self.calibrator is None:
-            return self.completed(np.empty((len(documents), 0)))
-        readings = [self.terms.read(documents)] if self.terms else []
-        if self.vectors:
-            readings.append(self.vectors.read(vectors_of(documents, encoder)))
-        return self.completed(self.calibrator.posteriors(readings))
+            return self.completed(np.empty((answers, 0)))
+        readers = [self.terms.read(features.terms)] if self.terms and features.terms else []
+        if self.vectors and features.vectors is not None:
+            readers.append(self.vectors.read(features.vectors))
+        matches = []
+        if self.descriptions:
+            matches = self.descriptions.read(features, self._space, int(self.learnt.sum()))
+        return self.completed(self.calibrator.posteriors(readers, matches))
 
     def completed(self, learnt: Floats) -> NDArray[np.float32]:
         """The whole frame's posteriors, from those of the learnt codes."""
@@ -49,10 +69,6 @@ class FrameScorer:
             posteriors /= posteriors.sum(axis=1, keepdims=True)
         return posteriors
 
-
-def vectors_of(documents: Documents, encoder: Encoder | None) -> Floats:
-    if documents.dense is not None:
-        return documents.dense
-    if documents.texts is None or encoder is None:
-        raise ValueError("the model needs dense rows, or text and an encoder")
-    return encoder.encode(documents.texts)
+    @property
+    def _space(self) -> FeatureSpace:
+        return FeatureSpace(self.terms and self.terms.space, self.vectors and self.vectors.space)

@@ -2,44 +2,29 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewrank.values.arrays import UNKNOWN, YES, Floats, Integers
-from reviewrank.values.documents import Documents, SparseRows, Strings
+from reviewrank.values.arrays import UNKNOWN, YES, Flags, Floats, Integers
+from reviewrank.values.documents import Documents, SparseRows, offsets_of
 from reviewrank_service.compiled import Read, Read2, Write2, kernel
 from reviewrank_service.models.features.tfidf import TfIdf
-from reviewrank_service.models.features.tokenizer import Tokenizer
-from reviewrank_service.models.learners.coding.calibrator import Reading
+from reviewrank_service.models.learners.coding.calibrator import RidgeScores, best_rival
+from reviewrank_service.models.learners.coding.features import TermRows, TermSpace
 from reviewrank_service.models.learners.coding.ridge import Validation, fit_ridge
+from reviewrank_service.models.learners.coding.settings import SETTINGS
 from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.stored import stored
 
-_WORDS = Tokenizer(words=(1, 2))
-# Parts of words cope with misspellings and endings. Plenty of text has no need of them.
-_WORDS_AND_PARTS = Tokenizer(words=(1, 2), characters=(2, 5))
-_PLENTY_OF_BYTES = 1 << 24
-_IDF_POWER = 0.75
-# A word has many parts, which would drown it.
-_WORD_WEIGHT = 2.2
-# Rows are divided by their length to this power. At 1, a second topic would dilute the first.
-_LENGTH_POWER = 0.6
-_PENALTY = 0.35
-# Terms times codes, at three bytes each; but never fewer terms than the second figure.
-_MOST_WEIGHTS, _ENOUGH_TERMS = 2_500_000, 20_000
-# A term's share of a code is taken as if the term had this many more examples without it.
-_SHARE_DOUBT = 2
 _SHARE_STEPS = 255
-# Keeps a row that dwarfs every example within float32.
-_LARGEST_VALUE = 1e6
 
 
 @stored("term reader")
 @dataclass(frozen=True, eq=False)
 class TermReader:
-    """Ridge weights and shares, both terms by codes. With a `tfidf` it takes text."""
+    """Ridge weights and shares, both terms by codes. The last three fields are its `space`."""
 
     weights: NDArray[np.float16]
     bias: NDArray[np.float32]
@@ -47,6 +32,7 @@ class TermReader:
     shares: NDArray[np.uint8]
     usual_length: float
     tfidf: TfIdf | None = None
+    reads_clauses: bool = False
 
     def __post_init__(self) -> None:
         if self.shares.dtype != np.uint8 or self.shares.shape != self._linear.weights.shape:
@@ -58,92 +44,85 @@ class TermReader:
 
     @classmethod
     def fit(
-        cls, examples: Documents, answers: Integers, validation: Validation
-    ) -> tuple[Self, Reading]:
-        """Also returns a held-out reading of the validation's rows."""
-        tfidf = None if examples.texts is None else _vocabulary(examples.texts, answers.shape[1])
-        rows = _terms(examples, tfidf)
+        cls, space: TermSpace, examples: TermRows, labels: Integers, validation: Validation
+    ) -> tuple[Self, RidgeScores]:
+        """Also returns the held-out scores of the validation's rows."""
+        from scipy.sparse import vstack
 
-        # Terms that no other example has would be unknown to a reader that left this one out.
-        shared = (np.bincount(rows.columns, minlength=rows.width) > 1)[rows.columns]
-        lengths = _lengths(rows, rows.values * shared)
-        usual_length = float(np.sqrt(np.mean(_lengths(rows, rows.values) ** 2))) or 1.0
-        features = _scaled(rows, lengths, usual_length).to_scipy()
-        ridge = fit_ridge(features, answers, _PENALTY, validation)
+        matrix, held = examples.matrix, examples.take(validation.rows)
+        if space.tfidf is None:
+            # A caller's row may name a column twice.
+            matrix = matrix.copy()
+            matrix.sum_duplicates()
+        places = np.arange(len(validation.rows))
+        probes = vstack([held.matrix, held.clauses], "csr")
+        owners = np.append(places, np.repeat(places, held.clause_counts))
+        ridge = fit_ridge(matrix, labels, SETTINGS.term_penalty, validation, probes, owners)
 
-        features.data[:] = features.data != 0
-        holds, known = answers == YES, answers != UNKNOWN
-        with_code = features.T @ holds.astype(np.float32)
-        with_term = features.T @ (known[:, :1] if known.all() else known).astype(np.float32)
-        held = SparseRows.of(features[validation.rows])
+        holds, known = labels == YES, labels != UNKNOWN
+        with_code = _examples_by_term(matrix, holds)
+        with_term = _examples_by_term(matrix, known[:, :1] if known.all() else known)
         best_term = np.where(
             holds[validation.rows],
-            _best_shares(held, _shares(with_code - 1, with_term - 1)),
-            _best_shares(held, _shares(with_code, with_term - 1)),
+            _best_shares(held.matrix, _shares(with_code - 1, with_term - 1)),
+            _best_shares(held.matrix, _shares(with_code, with_term - 1)),
         )
         weights, shares = ridge.weights.astype(np.float16), _shares(with_code, with_term)
-        reader = cls(weights, ridge.bias, shares, usual_length, tfidf)
-        return reader, reader._reading(ridge.held_out, best_term, lengths[validation.rows])
+        reader = cls(
+            weights, ridge.bias, shares, space.usual_length, space.tfidf, space.reads_clauses
+        )
+        return reader, reader._scores(held, *np.split(ridge.held_out, [len(places)]), best_term)
 
-    def read(self, documents: Documents) -> Reading:
-        rows = _terms(documents, self.tfidf)
-        lengths = _lengths(rows, rows.values)
-        scores = self._linear.scores(Documents(sparse=_scaled(rows, lengths, self.usual_length)))
-        return self._reading(scores, _best_shares(rows, self.shares), lengths)
+    @property
+    def space(self) -> TermSpace:
+        return TermSpace(self.tfidf, self.usual_length, self.reads_clauses)
 
-    def _reading(self, scores: Floats, best_term: Floats, lengths: Floats) -> Reading:
-        length = np.log(_relative(lengths, self.usual_length)).astype(np.float32)
-        return Reading(scores, best_term, length[:, None])
+    def read(self, rows: TermRows) -> RidgeScores:
+        whole, clauses = (
+            self._linear.scores(Documents(sparse=SparseRows.of(matrix)))
+            for matrix in (rows.matrix, rows.clauses)
+        )
+        return self._scores(rows, whole, clauses, _best_shares(rows.matrix, self.shares))
+
+    def _scores(
+        self, rows: TermRows, whole: Floats, clauses: Floats, best_term: Floats
+    ) -> RidgeScores:
+        scores = RidgeScores(whole, best_term, rows.log_lengths[:, None])
+        if not self.reads_clauses:
+            return scores
+        # A topic that takes up one clause of many stands out only there.
+        best_clause, best_lead = whole.copy(), whole - best_rival(whole)
+        if len(several := np.flatnonzero(rows.clause_counts)):
+            starts = offsets_of(rows.clause_counts)[several]
+            best_clause[several] = np.maximum.reduceat(clauses, starts)
+            best_lead[several] = np.maximum.reduceat(clauses - best_rival(clauses), starts)
+        return replace(scores, best_clause=best_clause, best_lead=best_lead)
 
     @cached_property
     def _linear(self) -> Linear:
         return Linear(self.weights.astype(np.float32), self.bias)
 
 
-def _vocabulary(texts: Strings, codes: int) -> TfIdf:
-    terms = _WORDS_AND_PARTS if len(texts.utf8) < _PLENTY_OF_BYTES else _WORDS
-    tfidf = TfIdf.fit(texts, terms, max_terms=max(_MOST_WEIGHTS // codes, _ENOUGH_TERMS))
-    idf = tfidf.idf**_IDF_POWER
-    if terms != _WORDS:
-        idf[np.isin(tfidf.keys, TfIdf.fit(texts, _WORDS).keys, assume_unique=True)] *= _WORD_WEIGHT
-    return replace(tfidf, idf=idf, unit_length=False)
+def _examples_by_term(matrix: Any, flags: Flags) -> Floats:
+    """Terms by columns of `flags`: the flagged examples that have the term."""
+    from scipy.sparse import csr_matrix
 
-
-def _terms(documents: Documents, tfidf: TfIdf | None) -> SparseRows:
-    if tfidf and documents.texts is not None:
-        return tfidf.transform(documents.texts)
-    if documents.sparse is None:
-        raise ValueError("the documents do not fit the reader")
-    return documents.sparse
-
-
-def _lengths(rows: SparseRows, values: Floats) -> Floats:
-    owners = np.repeat(np.arange(len(rows)), rows.row_lengths)
-    return np.sqrt(np.bincount(owners, np.square(values, dtype=float), len(rows)))
-
-
-def _relative(lengths: Floats, usual_length: float) -> Floats:
-    """A row of few known terms, or none, is not blown up."""
-    return (lengths / usual_length).clip(0.2)
-
-
-def _scaled(rows: SparseRows, lengths: Floats, usual_length: float) -> SparseRows:
-    divisors = usual_length * _relative(lengths, usual_length) ** _LENGTH_POWER
-    values = rows.values / np.repeat(divisors, rows.row_lengths)
-    return replace(rows, values=values.clip(-_LARGEST_VALUE, _LARGEST_VALUE).astype(np.float32))
+    present = csr_matrix(
+        ((matrix.data != 0).astype(np.float32), matrix.indices, matrix.indptr), matrix.shape
+    )
+    return np.ascontiguousarray((csr_matrix(flags.T, dtype=np.float32) @ present).T.toarray("C"))
 
 
 def _shares(with_code: Floats, with_term: Floats) -> NDArray[np.uint8]:
-    shares = with_code * (_SHARE_STEPS / (with_term + _SHARE_DOUBT))
+    shares = with_code * (_SHARE_STEPS / (with_term + SETTINGS.share_smoothing))
     return shares.clip(0, _SHARE_STEPS).astype(np.uint8)
 
 
-def _best_shares(rows: SparseRows, shares: NDArray[np.uint8]) -> Floats:
+def _best_shares(matrix: Any, shares: NDArray[np.uint8]) -> Floats:
     """One telling term settles a code, however much else a long answer says."""
-    best = np.zeros((len(rows), shares.shape[1]), np.uint8)
-    _raise_to_shares(
-        rows.offsets, rows.columns.astype(np.int32, copy=False), rows.values != 0, shares, best
-    )
+    best = np.zeros((matrix.shape[0], shares.shape[1]), np.uint8)
+    offsets, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
+    _raise_to_shares(offsets, columns, matrix.data != 0, shares, best)
     return best / np.float32(_SHARE_STEPS)
 
 

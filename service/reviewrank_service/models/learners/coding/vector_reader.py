@@ -9,17 +9,16 @@ from numpy.typing import NDArray
 
 from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.documents import Documents
-from reviewrank_service.models.learners.coding.calibrator import Reading
+from reviewrank_service.models.learners.coding.calibrator import RidgeScores
+from reviewrank_service.models.learners.coding.features import VectorSpace
 from reviewrank_service.models.learners.coding.ridge import Validation, fit_ridge
+from reviewrank_service.models.learners.coding.settings import SETTINGS
 from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.stored import stored
 
 # The kernel is measured against this many examples at most (Nystrom's method), and against fewer
 # where examples times landmarks would pass the second figure.
 _MOST_LANDMARKS, _MOST_SIMILARITIES = 1500, 60_000_000
-# The mean squared distance from the centre, once scaled.
-_SPREAD = 0.6
-_PENALTY = 0.2
 # Keeps identical landmarks from making the kernel singular.
 _JITTER = 0.01
 # A value further out than this is as unlike the landmarks as can be.
@@ -44,16 +43,12 @@ class VectorReader:
 
     @classmethod
     def fit(
-        cls, vectors: Floats, answers: Integers, validation: Validation
-    ) -> tuple[Self, Reading]:
-        """Also returns a held-out reading of the validation's rows."""
+        cls, space: VectorSpace, vectors: Floats, labels: Integers, validation: Validation
+    ) -> tuple[Self, RidgeScores]:
+        """Also returns the held-out scores of the validation's rows."""
         from scipy.linalg import cholesky, solve_triangular
 
-        # By range and not by variance, which would blow up features that are mostly 0.
-        ranges = vectors.max(axis=0).astype(float) - vectors.min(axis=0)
-        scale = np.divide(1, ranges, out=np.zeros_like(ranges), where=ranges > 0)
-        scale *= np.sqrt(_SPREAD / (vectors.var(axis=0, dtype=float) @ scale**2 or 1))
-        centre = vectors.mean(axis=0, dtype=float)
+        centre, scale = space.centre, space.scale
         points = _placed(vectors, centre, scale)
 
         count = min(_MOST_LANDMARKS, _MOST_SIMILARITIES // len(points))
@@ -64,15 +59,20 @@ class VectorReader:
         factor = cholesky(among + _JITTER * np.eye(len(among), dtype=np.float32))
         similarities = _similarities(points @ anchors.T, points, anchors)
         features = solve_triangular(factor, similarities.T, trans="T", overwrite_b=True).T
-        ridge = fit_ridge(features, answers, _PENALTY, validation)
+        probes, owners = features[validation.rows], np.arange(len(validation.rows))
+        ridge = fit_ridge(features, labels, SETTINGS.vector_penalty, validation, probes, owners)
         linear = Linear(solve_triangular(factor, ridge.weights), ridge.bias)
-        return cls(centre, scale, landmarks, linear), Reading(ridge.held_out)
+        return cls(centre, scale, landmarks, linear), RidgeScores(ridge.held_out)
 
-    def read(self, vectors: Floats) -> Reading:
+    @property
+    def space(self) -> VectorSpace:
+        return VectorSpace(self.centre, self.scale)
+
+    def read(self, vectors: Floats) -> RidgeScores:
         points = _placed(vectors, self.centre, self.scale)
         products = self._products.scores(Documents(dense=points))
         similarities = _similarities(products, points, self.landmarks.astype(np.float32))
-        return Reading(self.linear.scores(Documents(dense=similarities)))
+        return RidgeScores(self.linear.scores(Documents(dense=similarities)))
 
     @cached_property
     def _products(self) -> Linear:
