@@ -18,7 +18,7 @@ from benchmarks.datasets import CODING_SETS, load
 from reviewrank import Client
 from reviewrank.values.arrays import Flags, Integers
 from reviewrank.values.inspection import Average, FrequencyTable, InspectionJob
-from reviewrank_service.decisions.coding.measure import Table
+from reviewrank_service.decisions.coding.measure import Contingency
 from reviewrank_service.rpc.server import local_server
 
 EXAMPLES, ANSWERS = 700, 2000
@@ -52,7 +52,7 @@ def replay(
     coding = client.start_coding(*given, average=average, learn=learn, encoder=encoder)
 
     def true_f1(codes: Flags) -> float:
-        return Table.of(codes, truth).accuracy(average, beta=1)
+        return Contingency.of(codes, truth).accuracy(average, beta=1)
 
     def job(rows: Integers, target: float | None = None) -> InspectionJob:
         inspected = {"inspected_rows": rows, "inspected_codes": truth[rows]}

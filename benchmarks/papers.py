@@ -23,7 +23,7 @@ from reviewrank_cli.simulation import coding, review
 from reviewrank_cli.simulation.tables import Column, Comparison, coding_comparison
 from reviewrank_cli.simulation.trial import Method, Trial, default_method
 from reviewrank_cli.wording import amount, count, percent
-from reviewrank_service.decisions.coding.measure import Table
+from reviewrank_service.decisions.coding.measure import Contingency
 from reviewrank_service.replay.coding import (
     error_reduction,
     expected_normalised_error_reduction,
@@ -131,7 +131,7 @@ def code_by_code(client: Client, name: str, split: int) -> Comparison:
         alone = coding.PublishedCoder(
             coder.assigned[:, code],
             coder.posteriors[:, code],
-            Table(*coder.validated.cells[:, code]),
+            Contingency(*coder.validated.cells[:, code]),
         )
         curves = alone.curves(truth[:, code], InspectionJob())
         columns = [

@@ -16,7 +16,7 @@ from reviewrank.scorer import Scorer
 from reviewrank.scoring import ModelLike, model_source, score_chunks
 from reviewrank.transport import Transport
 from reviewrank.values.analysis import Analysis, PlannedReview, RankedInspection
-from reviewrank.values.coding_round import CodingRound, CodingRoundRequest
+from reviewrank.values.coding_round import CodingBrief, CodingRound, CodingRoundRequest
 from reviewrank.values.costs import Costs
 from reviewrank.values.inspection import Average, InspectionJob
 from reviewrank.values.models import REVIEW_LABELS, ModelList, Scores, Task, TrainedModel
@@ -31,8 +31,9 @@ from reviewrank.values.review_round import (
 )
 from reviewrank.values.rounds import Fields, Judgments, RoundCollection, RoundOptions
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
-from reviewrank.workflows.carrying import opinion_table, with_later
-from reviewrank.workflows.coding import Coding
+from reviewrank.values.study import StudyJob
+from reviewrank.workflows.carrying import checked_rows, opinion_table, with_later
+from reviewrank.workflows.coding import Coding, FrameLike, frame_codes, with_given
 from reviewrank.workflows.review import Review, label_table
 
 
@@ -118,26 +119,63 @@ class Client:
 
     def start_coding(
         self,
-        examples: DocumentsLike,
-        codes: ArrayLike,
-        answers: DocumentsLike,
+        examples: DocumentsLike | None = None,
+        codes: ArrayLike | None = None,
+        answers: DocumentsLike | None = None,
         *,
+        frame: FrameLike | None = None,
         average: Average | None = None,
         encoder: str | None = None,
         learn: bool = True,
         names: Sequence[str] = (),
+        exclusive: bool | None = None,
+        opinions: Mapping[str, ArrayLike] | None = None,
         job: InspectionJob | None = None,
+        study: StudyJob | None = None,
+        judgments: Judgments | None = None,
+        model: ModelLike | None = None,
+        seed: int = 0,
         priors: PriorOptions | None = None,
         training: Literal["best", "paper"] = "best",
     ) -> Coding:
-        """Code `answers`, given `examples` and their `codes` (examples by codes).
+        """Code `answers`, starting from a `frame`, from `examples`, from a `model`, or from several.
 
-        With `learn`, the model is retrained on what has been inspected. `average` is "macro"
-        unless `job` says otherwise. `names` are the codes' names, which a frame refers to.
+        `codes` is examples by codes, however they were chosen. Its columns are `names`, or else
+        the frame's. An opinion is answers by codes, each from 0 to 1; NaN: none. `average` is
+        "macro" unless `job` says otherwise. `judgments` resumes an earlier coding of the same
+        answers and examples, whose frame may have been another.
         """
-        job = job or InspectionJob()
-        job = replace(job, average=average or job.average)
-        return Coding(self, examples, codes, answers, names, encoder, learn, job, priors, training)
+        if answers is None:
+            raise inputs.invalid("answers", "they are required")
+        if (examples is None) != (codes is None) and judgments is None:
+            raise inputs.invalid("codes", "give both examples and their codes, or neither")
+        answers, job = inputs.indexable(answers, "answers"), job or InspectionJob()
+        examples = None if examples is None else inputs.indexable(examples, "examples")
+        size, outside = inputs.count(answers), 0 if examples is None else inputs.count(examples)
+        brief = CodingBrief(frame_codes(names if frame is None else frame), exclusive)
+        framed = tuple(code.name for code in brief.codes)
+        if judgments is None and codes is not None:
+            rows = np.arange(size, size + outside)
+            judgments = with_given(Judgments(), "codes", rows, codes, tuple(names) or framed)
+        judgments = judgments or Judgments()
+        labels = framed or judgments.labels or getattr(getattr(model, "card", None), "labels", ())
+        if job.inspected_rows is not None and job.inspected_codes is not None:
+            rows = checked_rows(job.inspected_rows, size)
+            judgments = with_given(judgments, "inspected_codes", rows, job.inspected_codes, labels)
+        source = None if model is None else model_source(model)
+        first = CodingRoundRequest(
+            collection=RoundCollection(answers, examples if outside else None, model=source),
+            judgments=judgments,
+            brief=brief,
+            job=replace(
+                job, average=average or job.average, inspected_rows=None, inspected_codes=None
+            ),
+            options=RoundOptions(learn=learn, training=training, seed=seed, encoder=encoder or ""),
+            priors=priors or PriorOptions(),
+            opinions=opinion_table(opinions, size, labels),
+            study=study or StudyJob(),
+        )
+        return Coding(self, first)
 
     def review_round(self, request: ReviewRoundRequest) -> ReviewRound:
         """Learn from the judgments, and give the next batch with the plan."""

@@ -54,17 +54,17 @@ def decide(
     inspection = (jobs.inspection or InspectionJob()) if inspect else None
     jobs = Jobs(jobs.priors, review, inspection)
 
-    weights = inspection.weights if inspection else None
-    priors = estimate_priors(scores, jobs.priors, known=_known(scores, jobs), weights=weights)
+    priors = estimate_priors(scores, jobs.priors, known=_known(scores, jobs))
     priors, adjusted = with_evidence(priors, evidence or evidence_of(scores)), scores
     if priors.adjusted_posteriors is not None:
         adjusted = replace(scores, posteriors=priors.adjusted_posteriors)
     stop_if_abandoned()
+    confidence = jobs.priors.confidence
     return Decisions(
         scores,
         priors,
         with_claims(plan_review(adjusted, review, context), priors.evidence) if review else None,
-        rank_inspection(adjusted, inspection, priors) if inspection else None,
+        rank_inspection(adjusted, inspection, priors, confidence) if inspection else None,
         manifest_of(scores, jobs),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.inspection import Average
-from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth
+from reviewrank_service.decisions.coding.measure import Contingency, accuracy_by_depth
 from reviewrank_service.decisions.coding.paper import dynamic_ranking, static_utilities
 from reviewrank_service.decisions.ordering import best_first
 
@@ -39,7 +39,7 @@ def expected_normalised_error_reduction(curve: Floats, expected_depth: float) ->
 def curve_of(
     ranking: Integers, assigned: Flags, truth: Flags, average: Average, beta: float
 ) -> Floats:
-    first = np.float32(Table.of(assigned, truth).accuracy(average, beta))
+    first = np.float32(Contingency.of(assigned, truth).accuracy(average, beta))
     later = accuracy_by_depth(assigned, truth, ranking, average, beta)
     return np.append(first, later).astype(np.float64)
 
@@ -47,16 +47,16 @@ def curve_of(
 def published_curves(
     assigned: Flags,
     posteriors: Floats,
-    validated: Table,
+    validated: Contingency,
     truth: Flags,
     average: Average,
     beta: float,
 ) -> dict[str, Floats]:
     """`validated` is the table that cross-validation leads one to expect of these answers."""
     errors = np.where(assigned, 1 - posteriors.astype(np.float64), posteriors)
-    true_table, true_errors = Table.of(assigned, truth), (assigned != truth).astype(np.float64)
+    true_table, true_errors = Contingency.of(assigned, truth), (assigned != truth).astype(np.float64)
 
-    def dynamic(errors: Floats, table: Table) -> Integers:
+    def dynamic(errors: Floats, table: Contingency) -> Integers:
         return dynamic_ranking(assigned, errors, table, average, beta, truth)[0]
 
     def curve(ranking: Integers) -> Floats:

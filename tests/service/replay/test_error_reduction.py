@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import fbeta_score
 
-from reviewrank_service.decisions.coding.measure import Table
+from reviewrank_service.decisions.coding.measure import Contingency
 from reviewrank_service.replay.coding import (
     curve_of,
     error_reduction,
@@ -105,7 +105,7 @@ def averaged(tp, fp, fn):
 @pytest.mark.parametrize("seed", range(3))
 def test_each_published_ranking_equals_brute_force(seed):
     assigned, posteriors, truth = coded(40, 3, seed)
-    errors, true_cells = np.minimum(posteriors, 1 - posteriors), Table.of(assigned, truth).cells
+    errors, true_cells = np.minimum(posteriors, 1 - posteriors), Contingency.of(assigned, truth).cells
     validated = np.array([[9.5, 2.1, 20.2], [3.2, 0.4, 1.7], [6.1, 8.3, 2.9]])
     rankings = {
         "probabilistic": by_the_book(assigned, errors, validated, truth, lambda *_: (1, 1)),
@@ -114,7 +114,7 @@ def test_each_published_ranking_equals_brute_force(seed):
         "oracle1": by_the_book(assigned, errors, true_cells, truth, pointwise),
         "oracle2": by_the_book(assigned, assigned != truth, true_cells, truth, pointwise),
     }
-    curves = published_curves(assigned, posteriors, Table(*validated), truth, "macro", 1)
+    curves = published_curves(assigned, posteriors, Contingency(*validated), truth, "macro", 1)
     for name, ranking in rankings.items():
         assert curves[name] == pytest.approx(curve_of(ranking, assigned, truth, "macro", 1)), name
 
@@ -124,7 +124,7 @@ def test_random_is_the_mean_of_all_rankings_and_oracle2_the_best():
     truth = np.array([1, 1, 0, 0, 1, 1], bool)[:, None]
     orders = permutations(range(6))
     every = np.array([curve_of(np.array(order), assigned, truth, "macro", 1) for order in orders])
-    table = Table.of(assigned, truth)
+    table = Contingency.of(assigned, truth)
     curves = published_curves(assigned, np.where(assigned, 0.7, 0.3), table, truth, "macro", 1)
     assert curves["random"] == pytest.approx(every.mean(axis=0), abs=0.03)
     assert curves["oracle2"] == pytest.approx(every.max(axis=0))

@@ -8,7 +8,7 @@ import numpy as np
 from reviewrank import Client, InspectionJob
 from reviewrank.values.arrays import Flags, Floats
 from reviewrank_cli.simulation.trial import Method, Trial
-from reviewrank_service.decisions.coding.measure import Table
+from reviewrank_service.decisions.coding.measure import Contingency
 from reviewrank_service.decisions.coding.paper import validated_table
 from reviewrank_service.replay.coding import published_curves
 
@@ -35,7 +35,7 @@ def default_curve(
     )
     depths, accuracies = [0], []
     while True:
-        accuracies.append(Table.of(coding.codes(), truth).accuracy(job.average, job.beta))
+        accuracies.append(Contingency.of(coding.codes(), truth).accuracy(job.average, job.beta))
         # Batches start at 1% and grow, as the later ones teach less.
         rows = coding.next_batch(max(10, len(truth) // 100, depths[-1] // 4))
         if not len(rows):
@@ -50,7 +50,7 @@ class PublishedCoder:
 
     assigned: Flags
     posteriors: Floats
-    validated: Table
+    validated: Contingency
 
     @classmethod
     def of(cls, client: Client, trial: Trial) -> Self:

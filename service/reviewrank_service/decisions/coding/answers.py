@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewrank.values.arrays import Flags, Integers
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags, Floats, Integers
 from reviewrank.values.inspection import ANSWER_STATUSES, InspectionJob
 from reviewrank.values.models import BLANK, UNIQUE, Scores
-from reviewrank_service.compiled import Read, Write, kernel
+from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.errors import InvalidInput
 
 AUTOMATIC, INSPECTED, COPIED, NO_ANSWER = range(len(ANSWER_STATUSES))
@@ -24,32 +24,67 @@ class Answers:
     # Inspected answers and their copies, with their codes.
     settled_rows: Integers
     settled_codes: Flags
+    # Open answers of which something has been said, copies included, with a verdict for each code.
+    partial_rows: Integers
+    partial_verdicts: Integers
 
     @classmethod
     def of(cls, scores: Scores, job: InspectionJob) -> Self:
-        count, fingerprints = len(scores.posteriors), scores.fingerprints
         rows, codes = _inspected(job, *scores.posteriors.shape)
-        statuses, copies = np.zeros(count, np.int8), np.ones(count, np.int32)
-        representatives = np.arange(count, dtype=np.int32)
+        count, grouped = len(scores.posteriors), job.method == "best"
+        return cls.judged(count, scores.fingerprints, rows, codes.astype(np.int8), grouped)
+
+    @classmethod
+    def judged(cls, count: int, fingerprints: Integers | None, rows: Integers, verdicts: Integers, grouped: bool) -> Self:
+        """`verdicts` is distinct `rows` by codes. If `grouped`, identical answers count as one."""
+        statuses, representatives = np.zeros(count, np.int8), np.arange(count, dtype=np.int32)
         if fingerprints is not None:
             blank = fingerprints == BLANK
-            statuses[blank], copies[blank] = NO_ANSWER, 0
-            rows, codes = rows[~blank[rows]], codes[~blank[rows]]
-            if job.method == "best":
-                slots = np.full(count + count // 2 + 1, -1, np.int32)
-                _group(np.ascontiguousarray(fingerprints), slots, representatives, copies)
-        if not len(rows):
-            return cls(statuses, representatives, copies, rows, codes)
+            statuses[blank] = NO_ANSWER
+            if grouped and (groups := Groups.of(fingerprints, blank | (fingerprints == UNIQUE))):
+                representatives = groups.first.astype(np.int32)
+        said = (statuses[rows] != NO_ANSWER) & (verdicts != UNKNOWN).any(axis=1)
+        complete = (verdicts >= NO).all(axis=1)
+        order = np.flatnonzero(said)[np.argsort(complete[said], kind="stable")]
+        rows, verdicts, complete = rows[order], verdicts[order], complete[order]
 
-        # Each inspected answer keeps its own codes. Its copies follow the last one in the list.
+        # A judged answer keeps its own verdicts. Its copies follow the last, which is complete
+        # if any is.
         sources = np.full(count, -1, np.int32)
         np.maximum.at(sources, representatives[rows], np.arange(len(rows), dtype=np.int32))
         sources = sources[representatives]
-        settled = np.flatnonzero(sources >= 0)
-        statuses[settled], copies[settled] = COPIED, 0
-        representatives[settled] = rows[sources[settled]]
-        statuses[rows], representatives[rows], sources[rows] = INSPECTED, rows, np.arange(len(rows))
-        return cls(statuses, representatives, copies, settled, codes[sources[settled]])
+        sources[rows] = np.arange(len(rows))
+        known = np.flatnonzero(sources >= 0)
+        representatives[known] = rows[sources[known]]
+        settled, partial = known[complete[sources[known]]], known[~complete[sources[known]]]
+        statuses[settled] = COPIED
+        statuses[rows[complete]] = INSPECTED
+        copies = np.bincount(representatives[statuses == AUTOMATIC], minlength=count)
+        return cls(
+            statuses,
+            representatives,
+            copies.astype(np.int32),
+            settled,
+            verdicts[sources[settled]] == YES,
+            partial,
+            verdicts[sources[partial]],
+        )
+
+    def verdicts(self, rows: Integers) -> Integers:
+        """These rows by codes: what has been said of them, or of their like."""
+        table = np.full((len(rows), self.settled_codes.shape[1]), UNKNOWN, np.int8)
+        kinds = (self.settled_rows, self.settled_codes), (self.partial_rows, self.partial_verdicts)
+        for known, verdicts in kinds:
+            among = np.isin(rows, known)
+            table[among] = verdicts[np.searchsorted(known, rows[among])]
+        return table
+
+    def overrule(self, table: Flags | Floats) -> None:
+        """Write all that coders have said over a table of answers by codes."""
+        rows, verdicts = self.partial_rows, self.partial_verdicts
+        table[rows] = np.where(verdicts >= NO, verdicts == YES, table[rows])
+        table[self.settled_rows] = self.settled_codes
+        table[self.statuses == NO_ANSWER] = 0
 
 
 def _inspected(job: InspectionJob, answers: int, codes: int) -> tuple[Integers, Flags]:
@@ -65,26 +100,3 @@ def _inspected(job: InspectionJob, answers: int, codes: int) -> tuple[Integers, 
             "inspection.inspected_codes", f"needs {codes} codes for each of {len(rows)} rows"
         )
     return rows, found.reshape(len(rows), codes)
-
-
-@kernel
-def _group(
-    fingerprints: Read[np.int64],
-    slots: Write[np.int32],
-    representatives: Write[np.int32],
-    copies: Write[np.int32],
-) -> None:
-    """The first answer with a fingerprint stands for the others."""
-    for row in range(len(fingerprints)):
-        fingerprint = fingerprints[row]
-        if fingerprint in (BLANK, UNIQUE):
-            continue
-        mixed = np.uint64(fingerprint) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)
-        slot = np.int64(mixed * np.uint64(len(slots)) >> np.uint64(32))
-        while slots[slot] >= 0 and fingerprints[slots[slot]] != fingerprint:
-            slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
-        if slots[slot] < 0:
-            slots[slot] = row
-        else:
-            representatives[row], copies[row] = slots[slot], 0
-            copies[slots[slot]] += 1

@@ -37,10 +37,10 @@ def best_thresholds(
         bins, settled = bins.sum(axis=0, keepdims=True), settled.sum(keepdims=True)
     # Column k is for assigning the k highest bins.
     above = np.concatenate([np.zeros_like(bins[:, :1]), bins[:, ::-1].cumsum(axis=1)], axis=1)
-    assigned, found = above.transpose(2, 0, 1) + settled[:, None]
-    positives = found[:, -1:]
+    assigned, tp = above.transpose(2, 0, 1) + settled[:, None]
+    positives = tp[:, -1:]
     totals = np.maximum(assigned + beta**2 * positives, 1e-9)
-    f = (1 + beta**2) * found / totals
+    f = (1 + beta**2) * tp / totals
     cuts = np.arange(len(f)), f.argmax(axis=1)
     thresholds = np.maximum(f[cuts], _LEAST_F) / (1 + beta**2)
     # F is 1 for a code that nobody has and nobody is given.

@@ -9,7 +9,8 @@ from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.inspection import InspectionJob
 from reviewrank.values.models import Scores
 from reviewrank_service.decisions.coding.answers import COPIED, Answers
-from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth
+from reviewrank_service.decisions.coding.measure import Contingency, accuracy_by_depth
+from reviewrank_service.decisions.coding.shares import Belief
 from reviewrank_service.errors import InvalidInput
 
 # Standard errors by which the estimate must pass a target.
@@ -31,13 +32,22 @@ class Estimates:
         job: InspectionJob,
         answers: Answers,
         codes: Flags,
-        table: Table,
+        table: Contingency,
         ranking: Integers,
+        belief: Belief,
     ) -> Self:
-        """`table` is the one that the posteriors expect of `codes`."""
-        hopeful = _allowing_for_none(table.averaged(job.average), job.beta)
+        """`table` is the one that the posteriors expect of `codes`. NaN: no evidence."""
+        by_code = np.array(_allowing_for_none(table, job.beta).f(job.beta))
+        unproven = np.isnan(belief.shift_errors)
+        if answers.copies.any():
+            # Of a code that nobody has been seen to have, the model can only guess.
+            seen = np.add(scores.card.positives or 1, answers.settled_codes.sum(axis=0)) > 0
+            by_code[unproven | ~seen] = np.nan
+            if unproven.any():
+                return cls(by_code, np.nan, np.full(len(ranking), np.nan, np.float32), None)
+        start = _allowing_for_none(table.averaged(job.average), job.beta)
         curve = np.empty(len(ranking) + 1, np.float32)
-        curve[0] = hopeful.f(job.beta).mean()
+        curve[0] = start.f(job.beta).mean()
         curve[1:] = accuracy_by_depth(
             codes,
             scores.posteriors,
@@ -45,7 +55,7 @@ class Estimates:
             job.average,
             job.beta,
             copies=answers.copies,
-            table=hopeful,
+            table=start,
         )
         losses: Floats | float = 0.0
         last_loss = 0.0
@@ -58,26 +68,25 @@ class Estimates:
         # One slip on a much repeated answer can double the loss, so a target allows for it twice.
         depth, highest = None, max(1 - 2 * last_loss, 0)
         if job.target is not None and job.target <= highest:
-            examples = np.array(scores.card.positives or table.positives)
+            examples = table.positives if belief.positives is None else belief.positives
             needed = job.target + _margin(job.target, examples, table.positives, job)
             reached = (curve - losses).clip(0) >= min(needed, highest) - _ROUNDING
             depth = int(reached.argmax()) if reached.any() else None
-        by_code = _allowing_for_none(table, job.beta).f(job.beta)
         return cls(by_code, float(curve[0]), curve[1:], depth)
 
 
-def _allowing_for_none(table: Table, beta: float) -> Table:
+def _allowing_for_none(table: Contingency, beta: float) -> Contingency:
     """A code that nobody is given has an F of 1 if nobody has it, and otherwise of 0.
 
     True positives are added that make the table's F the (Poisson) chance of the first.
     """
-    found, spurious, missed = table.cells
-    none = np.where(found + spurious > 0, 0, np.exp(-missed))
-    added = none / np.maximum(1 - none, 1e-9) * missed * beta**2 / (1 + beta**2)
-    return replace(table, true_positives=found + added)
+    tp, fp, fn = table.cells
+    none = np.where(tp + fp > 0, 0, np.exp(-fn))
+    added = none / np.maximum(1 - none, 1e-9) * fn * beta**2 / (1 + beta**2)
+    return replace(table, tp=tp + added)
 
 
-def loss_for_a_copy(scores: Scores, table: Table) -> float:
+def loss_for_a_copy(scores: Scores, table: Contingency) -> float:
     """The F that copying codes to one answer costs: people do not always code repeats alike."""
     errors = scores.card.coding_evidence.repeat_errors if scores.card.coding_evidence else 0
     if not 0 <= errors <= len(scores.card.labels):

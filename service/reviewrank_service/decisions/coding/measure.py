@@ -18,12 +18,12 @@ _GATHERED_DECISIONS = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Contingency:
     """A contingency table for each code. From posteriors, the counts are expected ones."""
 
-    true_positives: Floats
-    false_positives: Floats
-    false_negatives: Floats
+    tp: Floats
+    fp: Floats
+    fn: Floats
 
     @classmethod
     def of(cls, assigned: Flags, truth: Flags | Floats, copies: Integers | None = None) -> Self:
@@ -39,24 +39,24 @@ class Table:
 
     @property
     def cells(self) -> NDArray[np.float64]:
-        return np.array([self.true_positives, self.false_positives, self.false_negatives], float)
+        return np.array([self.tp, self.fp, self.fn], float)
 
     @property
     def positives(self) -> Floats:
-        return self.true_positives + self.false_negatives
+        return self.tp + self.fn
 
-    def __add__(self, other: "Table") -> "Table":
-        return Table(*(self.cells + other.cells))
+    def __add__(self, other: "Contingency") -> "Contingency":
+        return Contingency(*(self.cells + other.cells))
 
-    def averaged(self, average: Average) -> "Table":
+    def averaged(self, average: Average) -> "Contingency":
         """The tables whose mean F is the accuracy: one for each code, or one pooled."""
-        return self if average == "macro" else Table(*self.cells.sum(axis=1, keepdims=True))
+        return self if average == "macro" else Contingency(*self.cells.sum(axis=1, keepdims=True))
 
     def f(self, beta: float) -> Floats:
         """F for each code. It is 1 where there was nothing to find and nothing was assigned."""
-        found = (1 + beta**2) * self.true_positives
-        total = found + self.false_positives + beta**2 * self.false_negatives
-        return np.where(total > _NOTHING, found / np.maximum(total, _NOTHING), 1.0)
+        hits = (1 + beta**2) * self.tp
+        total = hits + self.fp + beta**2 * self.fn
+        return np.where(total > _NOTHING, hits / np.maximum(total, _NOTHING), 1.0)
 
     def accuracy(self, average: Average, beta: float) -> float:
         return float(self.averaged(average).f(beta).mean())
@@ -70,11 +70,11 @@ def accuracy_by_depth(
     beta: float,
     *,
     copies: Integers | None = None,
-    table: Table | None = None,
+    table: Contingency | None = None,
 ) -> Floats:
     """F after putting right 1, 2, ... rows of `ranking`, starting from `table` or their own."""
     assigned, chances, copies = _as_kernels_take(assigned, truth, copies)
-    cells = (table or Table.of(assigned, chances, copies)).averaged(average).cells
+    cells = (table or Contingency.of(assigned, chances, copies)).averaged(average).cells
     accuracy = np.empty(len(ranking), np.float32)
     step = 1 + _GATHERED_DECISIONS // assigned.shape[1]
     for start in range(0, len(ranking), step):
@@ -165,7 +165,7 @@ def _inspect_in_turn(
             cells[2, table] -= added
         summed = 0.0
         for table in range(tables):
-            found = (1 + recall_weight) * cells[0, table]
-            total = found + cells[1, table] + recall_weight * cells[2, table]
-            summed += found / total if total > _NOTHING else 1.0
+            hits = (1 + recall_weight) * cells[0, table]
+            total = hits + cells[1, table] + recall_weight * cells[2, table]
+            summed += hits / total if total > _NOTHING else 1.0
         accuracy[row] = min(summed / tables, 1.0)

@@ -8,14 +8,14 @@ import numpy as np
 from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.inspection import Average
 from reviewrank.values.models import ModelCard
-from reviewrank_service.decisions.coding.measure import Table, expected_gains
+from reviewrank_service.decisions.coding.measure import Contingency, expected_gains
 from reviewrank_service.errors import InvalidInput, LimitExceeded
 
 # A replay weighs every decision again after every fix. This many take about a minute.
 MOST_REPLAYED_DECISIONS = 40_000_000_000
 
 
-def validated_table(card: ModelCard, answers: int) -> Table | None:
+def validated_table(card: ModelCard, answers: int) -> Contingency | None:
     """The cross-validated table of the examples, scaled to a collection, if the card has one."""
     evidence = card.coding_evidence
     if evidence is None or not evidence.true_positives or not card.examples:
@@ -23,37 +23,37 @@ def validated_table(card: ModelCard, answers: int) -> Table | None:
     cells = evidence.true_positives, evidence.false_positives, evidence.false_negatives
     if any(len(cell) != len(card.labels) for cell in cells):
         raise InvalidInput("scores.card.coding_evidence", "needs three counts for each label")
-    return Table(*(np.array(cells) * answers / np.maximum(card.examples, 1)))
+    return Contingency(*(np.array(cells) * answers / np.maximum(card.examples, 1)))
 
 
-def average_gains(table: Table, average: Average, beta: float) -> tuple[Floats, Floats]:
+def average_gains(table: Contingency, average: Average, beta: float) -> tuple[Floats, Floats]:
     """The mean gain in F over fixing all false positives, and over fixing all false negatives."""
-    found, spurious, missed = _smoothed(table, average)
-    now = Table(found, spurious, missed).f(beta)
+    tp, fp, fn = _smoothed(table, average)
+    now = Contingency(tp, fp, fn).f(beta)
     return (
-        (Table(found, 0 * spurious, missed).f(beta) - now) / spurious,
-        (Table(found + missed, spurious, 0 * missed).f(beta) - now) / missed,
+        (Contingency(tp, 0 * fp, fn).f(beta) - now) / fp,
+        (Contingency(tp + fn, fp, 0 * fn).f(beta) - now) / fn,
     )
 
 
-def pointwise_gains(table: Table, average: Average, beta: float) -> tuple[Floats, Floats]:
+def pointwise_gains(table: Contingency, average: Average, beta: float) -> tuple[Floats, Floats]:
     """The gain in F of fixing the next false positive, and the next false negative."""
-    found, spurious, missed = _smoothed(table, average)
-    now = Table(found, spurious, missed).f(beta)
+    tp, fp, fn = _smoothed(table, average)
+    now = Contingency(tp, fp, fn).f(beta)
     return (
-        Table(found, spurious - 1, missed).f(beta) - now,
-        Table(found + 1, spurious, missed - 1).f(beta) - now,
+        Contingency(tp, fp - 1, fn).f(beta) - now,
+        Contingency(tp + 1, fp, fn - 1).f(beta) - now,
     )
 
 
-def corrected(table: Table, assigned: Flags, truth: Flags) -> Table:
+def corrected(table: Contingency, assigned: Flags, truth: Flags) -> Contingency:
     """The table after a coder has put these answers right."""
-    _, removed, added = Table.of(assigned, truth).cells
-    return Table(*(table.cells + np.array([added, -removed, -added])).clip(0))
+    _, removed, added = Contingency.of(assigned, truth).cells
+    return Contingency(*(table.cells + np.array([added, -removed, -added])).clip(0))
 
 
 def static_utilities(
-    assigned: Flags, errors: Floats, table: Table, average: Average, beta: float
+    assigned: Flags, errors: Floats, table: Contingency, average: Average, beta: float
 ) -> Floats:
     """Each answer's utility under the static method, which sorts once."""
     chances, once = np.where(assigned, 1 - errors, errors), np.ones(len(assigned), np.int32)
@@ -66,7 +66,7 @@ def static_utilities(
 def dynamic_ranking(
     assigned: Flags,
     errors: Floats,
-    table: Table,
+    table: Contingency,
     average: Average,
     beta: float,
     truth: Flags,
@@ -93,7 +93,7 @@ def dynamic_ranking(
     return rows, utilities
 
 
-def _smoothed(table: Table, average: Average) -> Floats:
+def _smoothed(table: Contingency, average: Average) -> Floats:
     cells = table.averaged(average).cells
     smoothed: Floats = cells + (cells.min(axis=0) < 1)
     return smoothed

@@ -1,10 +1,12 @@
 """Codes for a collection of answers, and the order in which to inspect them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.evidence import Evidence
 from reviewrank.values.inspection import Inspection, InspectionJob
 from reviewrank.values.models import Scores
 from reviewrank.values.priors import Priors
@@ -13,7 +15,8 @@ from reviewrank_service.decisions.coding.answers import NO_ANSWER, Answers
 from reviewrank_service.decisions.coding.assignment import assign, best_thresholds
 from reviewrank_service.decisions.coding.estimates import Estimates, loss_for_a_copy
 from reviewrank_service.decisions.coding.frame import exclusive_codes, frequency_table, low_support
-from reviewrank_service.decisions.coding.measure import Table, expected_gains
+from reviewrank_service.decisions.coding.measure import Contingency, expected_gains
+from reviewrank_service.decisions.coding.shares import Belief
 from reviewrank_service.decisions.ordering import best_first
 from reviewrank_service.errors import InvalidInput
 
@@ -22,45 +25,83 @@ from reviewrank_service.errors import InvalidInput
 _LOOK_AHEAD = 0.3
 
 
-def rank_inspection(scores: Scores, job: InspectionJob, priors: Priors) -> Inspection:
-    _check(job)
-    scores = replace(scores, posteriors=np.ascontiguousarray(scores.posteriors))
-    posteriors, card = scores.posteriors, scores.card
-    answers = Answers.of(scores, job)
-    if job.method == "best":
-        thresholds, worth = best_thresholds(posteriors, answers, job.average, job.beta)
-    else:
-        thresholds, worth = np.full(len(card.labels), 0.5), np.ones(len(card.labels))
-    alone = exclusive_codes(job.frame, card.labels)
-    codes = assign(posteriors, answers, thresholds, worth, alone, card.exclusive)
-    before_inspection = codes[answers.settled_rows]
-    codes[answers.settled_rows] = answers.settled_codes
-    codes[answers.statuses == NO_ANSWER] = False
+@dataclass(frozen=True, eq=False)
+class CodedAnswers:
+    """A collection as it stands, and what inspecting each answer would be worth."""
 
-    table = Table.of(codes, posteriors, answers.copies)
-    table += Table.of(answers.settled_codes, answers.settled_codes)
-    if job.method == "best":
-        gains = _best_gains(table, job)
-    else:
-        gains = _paper_gains(scores, job, answers, before_inspection, table)
-    utilities = _utilities(scores, answers, codes, table, gains)
-    waiting = int(np.count_nonzero(answers.copies))
-    ranking = best_first(utilities, waiting if job.depth is None else min(job.depth, waiting))
-    estimates = Estimates.of(scores, job, answers, codes, table, ranking)
-    return Inspection(
-        codes=codes,
-        statuses=answers.statuses,
-        representatives=answers.representatives,
-        ranking=ranking,
-        utilities=utilities[ranking],
-        coders=_dealt(len(ranking), job.coders),
-        estimated_accuracy=estimates.now,
-        accuracy_by_depth=estimates.by_depth,
-        accuracy_by_code=estimates.by_code,
-        low_support=low_support(card),
-        frequencies=frequency_table(scores, codes, answers, job, priors),
-        depth_for_target=estimates.depth_for_target,
-    )
+    # Their posteriors are 0 or 1 where a coder has said.
+    scores: Scores
+    job: InspectionJob
+    answers: Answers
+    codes: Flags
+    table: Contingency
+    # The gains in F of mending a false positive and a false negative: for each code, or for all.
+    gains: tuple[Floats, Floats]
+    # For each answer; -1 for those that are not ranked.
+    utilities: Floats
+
+    @classmethod
+    def of(cls, scores: Scores, job: InspectionJob, answers: Answers) -> Self:
+        _check(job)
+        card, chances = scores.card, np.array(scores.posteriors, order="C")
+        before = chances[answers.settled_rows] > 0.5
+        answers.overrule(chances)
+        scores = replace(scores, posteriors=chances)
+        if job.method == "best":
+            thresholds, worth = best_thresholds(chances, answers, job.average, job.beta)
+        else:
+            thresholds, worth = np.full(len(card.labels), 0.5), np.ones(len(card.labels))
+        alone = exclusive_codes(job.frame, card.labels)
+        codes = assign(chances, answers, thresholds, worth, alone, card.exclusive)
+        answers.overrule(codes)
+
+        table = Contingency.of(codes, chances, answers.copies)
+        table += Contingency.of(answers.settled_codes, answers.settled_codes)
+        if job.method == "best":
+            gains = _best_gains(table, job)
+        else:
+            gains = _paper_gains(scores, job, answers, before, table)
+        utilities = _utilities(scores, answers, codes, table, gains)
+        return cls(scores, job, answers, codes, table, gains, utilities)
+
+    def ranking(self) -> Integers:
+        """Open answers by utility, as deep as the job asks."""
+        waiting, depth = int(np.count_nonzero(self.answers.copies)), self.job.depth
+        return best_first(self.utilities, waiting if depth is None else min(depth, waiting))
+
+    def inspection(
+        self, ranking: Integers, belief: Belief, evidence: Evidence, confidence: float
+    ) -> Inspection:
+        """`ranking` is of open representatives, in any order."""
+        scores, job, answers, codes = self.scores, self.job, self.answers, self.codes
+        estimates = Estimates.of(scores, job, answers, codes, self.table, ranking, belief)
+        return Inspection(
+            codes=codes,
+            statuses=answers.statuses,
+            representatives=answers.representatives,
+            ranking=ranking,
+            utilities=self.utilities[ranking],
+            coders=_dealt(len(ranking), job.coders),
+            estimated_accuracy=estimates.now,
+            accuracy_by_depth=estimates.by_depth,
+            accuracy_by_code=estimates.by_code,
+            low_support=low_support(scores.card),
+            frequencies=frequency_table(scores.card.labels, codes, belief, job, confidence),
+            depth_for_target=estimates.depth_for_target,
+            evidence=evidence,
+        )
+
+
+def rank_inspection(
+    scores: Scores, job: InspectionJob, priors: Priors, confidence: float = 0.95
+) -> Inspection:
+    """`scores` has checked posteriors, answers by codes, already moved as `priors` say.
+
+    The estimates take the posteriors to be calibrated, unless the priors' evidence is "none".
+    """
+    coded = CodedAnswers.of(scores, job, Answers.of(scores, job))
+    belief = Belief.of_priors(coded.scores, coded.answers, priors, confidence)
+    return coded.inspection(coded.ranking(), belief, priors.evidence, confidence)
 
 
 def _check(job: InspectionJob) -> None:
@@ -81,7 +122,7 @@ def _dealt(places: int, coders: int) -> Integers:
 
 
 def _utilities(
-    scores: Scores, answers: Answers, codes: Flags, table: Table, gains: tuple[Floats, Floats]
+    scores: Scores, answers: Answers, codes: Flags, table: Contingency, gains: tuple[Floats, Floats]
 ) -> Floats:
     """What inspecting each answer is expected to gain; -1 for those that are not ranked."""
     utilities = expected_gains(codes, scores.posteriors, *gains, answers.copies)
@@ -93,19 +134,19 @@ def _utilities(
     return utilities
 
 
-def _best_gains(table: Table, job: InspectionJob) -> tuple[Floats, Floats]:
+def _best_gains(table: Contingency, job: InspectionJob) -> tuple[Floats, Floats]:
     """The slopes of F, at the F that it will have once some of the inspection is done."""
     tables = table.averaged(job.average)
-    found, spurious, missed = tables.cells
+    tp, fp, fn = tables.cells
     later = 1 - (1 - _LOOK_AHEAD) * (1 - tables.f(job.beta))
     # The answer in hand counts too, which keeps the gains of a very rare code finite.
-    total = (1 + job.beta**2) * (found + 1) + spurious + job.beta**2 * missed
+    total = (1 + job.beta**2) * (tp + 1) + fp + job.beta**2 * fn
     total *= len(total)
     return later / total, (1 + job.beta**2 - later) / total
 
 
 def _paper_gains(
-    scores: Scores, job: InspectionJob, answers: Answers, before_inspection: Flags, expected: Table
+    scores: Scores, job: InspectionJob, answers: Answers, before_inspection: Flags, expected: Contingency
 ) -> tuple[Floats, Floats]:
     if job.method == "probabilistic":
         return np.ones(1), np.ones(1)

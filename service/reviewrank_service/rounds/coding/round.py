@@ -1,78 +1,67 @@
 """From a collection, a frame and the judgments to the ranking and the codes."""
 
 from dataclasses import replace
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 
-from reviewrank.values.analysis import Jobs
-from reviewrank.values.arrays import UNKNOWN, YES
+from reviewrank.values.analysis import Jobs, Manifest
+from reviewrank.values.arrays import Flags, Integers
 from reviewrank.values.coding_round import CodingRound, CodingRoundRequest
-from reviewrank.values.rounds import RANKED
-from reviewrank.values.training import TrainingJob
-from reviewrank_service.decisions.analysis import decide
-from reviewrank_service.models.learners.training import train
-from reviewrank_service.models.scoring import ServedModel
+from reviewrank.values.rounds import RANDOM, RANKED
+from reviewrank_service.decisions.coding.answers import INSPECTED
+from reviewrank_service.decisions.coding.frame import net_columns
+from reviewrank_service.decisions.coding.shares import estimate_shares
+from reviewrank_service.decisions.manifest import manifest_of
+from reviewrank_service.errors import InvalidInput
+from reviewrank_service.rounds.coding.believing import Believed, from_learning, from_scores
+from reviewrank_service.rounds.coding.frame import JudgedFrame
 from reviewrank_service.rounds.inputs import RoundInputs, model_file
-from reviewrank_service.rounds.judgments import resolve
 from reviewrank_service.rounds.study.round import StudyRound
 
 
 def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRound:
+    """Columns of codes are in the frame's order. The result depends on nothing but the request."""
+    if request.job.inspected_rows is not None or request.job.inspected_codes is not None:
+        raise InvalidInput("job.inspected_rows", "in a round, give these as judgments")
     study = StudyRound.begin(request, inputs)
-    request = study.request
-    collection, options, model = inputs.collection, request.options, None
-    given = inputs.scores or inputs.model
-    labels = request.judgments.labels or tuple(code.name for code in request.brief.codes)
-    labels = labels or (given.card.labels if given else ())
-    width = len(labels) or request.judgments.values.shape[-1]
-    standing = resolve(request.judgments, collection.rows, width)
-    if inputs.scores:
-        scores = inputs.scores
-    elif inputs.model:
-        scores = inputs.scored_by(inputs.model)
-    else:
-        used = (standing.rows >= collection.size) | options.learn | (not len(collection.examples))
-        rows, values = standing.rows[used], np.maximum(standing.values[used], UNKNOWN)
-        training = TrainingJob(
-            collection.take(rows),
-            values,
-            labels=labels,
-            picked=(rows < collection.size) & bool(len(collection.examples)),
-            exclusive=request.brief.exclusive,
-            encoder=options.encoder,
-            method=options.training,
-        )
-        model = train(training, inputs.encoders, inputs.limits)
-        scores = inputs.scored_by(ServedModel.tried(model, inputs.encoders, inputs.limits))
-    settled = (standing.rows < collection.size) & (standing.values > UNKNOWN).all(axis=1)
-    job = replace(
-        request.job,
-        inspected_rows=standing.rows[settled],
-        inspected_codes=standing.values[settled] == YES,
-    )
-    decided = decide(scores, Jobs(request.priors, None, job), plan=False, inspect=True)
-    assert decided.inspection
-    inspection = decided.inspection
-    chances = np.where(inspection.statuses[:, None] == 0, scores.posteriors, inspection.codes)
-
-    def shares_of(weights: Any) -> Any:
-        nets = (np.isin(scores.card.labels, net.codes) for net in job.frame.nets)
-        every = np.column_stack([chances, *(1 - (1 - chances[:, net]).prod(1) for net in nets)])
-        share = (weights @ every / weights.sum()).clip(0, 1)
-        reach = 1.96 * np.sqrt(weights**2 @ (every * (1 - every))) / weights.sum()
-        ends = (share - reach).clip(0), (share + reach).clip(0, 1)
-        return SimpleNamespace(estimate=share, lower=ends[0], upper=ends[1])
-
+    request, options = study.request, request.options
+    frame = JudgedFrame.of(request, inputs)
+    believed = (from_scores if inputs.scores else from_learning)(request, inputs, frame)
+    belief, confidence = believed.belief, request.priors.confidence
+    ranking, is_draw = _ranking(believed, frame)
+    inspection = believed.coded.inspection(ranking, belief, believed.priors.evidence, confidence)
+    nets = net_columns(request.job.frame, frame.names)
     return CodingRound(
-        decided.inspection,
-        decided.priors,
-        decided.manifest,
-        scores=decided.scores if options.return_scores else None,
-        model=model_file(model) if model and options.return_model else None,
-        overturns=standing.overturns,
-        conflicts=standing.conflicts,
-        ranking_selections=np.full(len(decided.inspection.ranking), RANKED, np.int8),
-        study=study.finish(inspection, chances, shares_of),
+        inspection,
+        believed.priors,
+        _manifest(believed, request),
+        scores=believed.scores if options.return_scores else None,
+        model=model_file(believed.model) if believed.model and options.return_model else None,
+        overturns=frame.standing.overturns,
+        conflicts=frame.standing.conflicts,
+        ranking_selections=np.where(is_draw, RANDOM, RANKED).astype(np.int8),
+        study=study.finish(
+            inspection,
+            belief.chances,
+            lambda weights: estimate_shares(belief, weights, confidence, nets),
+        ),
     )
+
+
+def _ranking(believed: Believed, frame: JudgedFrame) -> tuple[Integers, Flags]:
+    """Conflicts, then the rest by utility, with the random draws among them."""
+    coded, sample, conflicts = believed.coded, believed.sample, frame.standing.conflicts.rows
+    ranking, answers = coded.ranking(), coded.answers
+    if len(disputed := np.intersect1d(conflicts, answers.partial_rows).astype(ranking.dtype)):
+        ranking = np.append(disputed, ranking[~np.isin(ranking, disputed)])[: len(ranking)]
+    # The papers' methods give their own order and nothing else.
+    if sample is None or coded.job.method != "best":
+        return ranking, np.zeros(len(ranking), bool)
+    return sample.interleaved(ranking, int(np.count_nonzero(answers.statuses == INSPECTED)))
+
+
+def _manifest(believed: Believed, request: CodingRoundRequest) -> Manifest:
+    coded = believed.coded
+    inspected = np.flatnonzero(coded.answers.statuses == INSPECTED)
+    job = replace(request.job, inspected_rows=inspected, inspected_codes=coded.codes[inspected])
+    return manifest_of(believed.scores, Jobs(request.priors, None, job))

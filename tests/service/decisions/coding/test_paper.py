@@ -4,7 +4,7 @@ import pytest
 from reviewrank.values.inspection import CodingEvidence
 from reviewrank.values.models import ModelCard
 from reviewrank_service.decisions.coding import paper
-from reviewrank_service.decisions.coding.measure import Table, accuracy_by_depth
+from reviewrank_service.decisions.coding.measure import Contingency, accuracy_by_depth
 from reviewrank_service.errors import InvalidInput, LimitExceeded
 from tests.service.decisions.coding.helpers import calibrated, f_measure, inspect
 
@@ -50,14 +50,14 @@ def brute_dynamic(posteriors, truth, cells, average, beta):
 
 def test_the_papers_worked_example():
     assigned, truth = worked_example()
-    assert Table.of(assigned, truth).accuracy("macro", 1) == pytest.approx(0.533, abs=5e-4)
+    assert Contingency.of(assigned, truth).accuracy("macro", 1) == pytest.approx(0.533, abs=5e-4)
     in_turn = accuracy_by_depth(assigned, truth, np.array([0, 7, 4, 8, 5]), "macro", 1)
     assert in_turn == pytest.approx([0.533, 0.625, 0.667, 0.750, 0.800], abs=5e-4)
 
 
 def test_the_papers_better_order_takes_false_negatives_first():
     assigned, truth = worked_example()
-    errors, table = (assigned != truth).astype(float), Table.of(assigned, truth)
+    errors, table = (assigned != truth).astype(float), Contingency.of(assigned, truth)
     rows, utilities = paper.dynamic_ranking(assigned, errors, table, "macro", 1, truth, depth=4)
     assert rows.tolist() == [7, 8, 9, 10]
     assert utilities[0] == pytest.approx(0.625 - 8 / 15)
@@ -67,7 +67,7 @@ def test_the_papers_better_order_takes_false_negatives_first():
 
 def test_f_is_1_when_there_is_nothing_to_find():
     nothing = np.zeros((5, 1), bool)
-    assert Table.of(nothing, nothing).accuracy("macro", 1) == 1
+    assert Contingency.of(nothing, nothing).accuracy("macro", 1) == 1
 
 
 @pytest.mark.parametrize(("average", "beta"), MEASURES)
@@ -84,7 +84,7 @@ def test_accuracy_by_depth_equals_the_definition(average, beta):
 def test_dynamic_ranking_equals_brute_force(average, beta):
     posteriors, truth = calibrated(60, 3)
     expected = brute_dynamic(posteriors, truth, CELLS / 2, average, beta)
-    decisions = posteriors > 0.5, np.minimum(posteriors, 1 - posteriors), Table(*CELLS / 2)
+    decisions = posteriors > 0.5, np.minimum(posteriors, 1 - posteriors), Contingency(*CELLS / 2)
     assert paper.dynamic_ranking(*decisions, average, beta, truth)[0].tolist() == expected
 
     for depth in range(0, 60, 3):
@@ -101,7 +101,7 @@ def test_static_ranking_equals_brute_force(average, beta):
     assigned, errors = posteriors > 0.5, np.minimum(posteriors, 1 - posteriors)
     rows = zip(assigned, errors, strict=True)
     expected = np.array([brute_utility(*row, CELLS / 2, average, beta, False) for row in rows])
-    utilities = paper.static_utilities(assigned, errors, Table(*CELLS / 2), average, beta)
+    utilities = paper.static_utilities(assigned, errors, Contingency(*CELLS / 2), average, beta)
     assert utilities == pytest.approx(expected)
     result = inspect(posteriors, card=CARD, method="static", average=average, beta=beta)
     assert result.ranking.tolist() == np.argsort(-expected).tolist()
@@ -117,7 +117,7 @@ def test_probabilistic_ranking_counts_expected_errors_and_ranks_repeats_one_by_o
 def test_a_replay_that_would_take_too_long_is_refused():
     assigned = np.zeros((300_000, 1), bool)
     with pytest.raises(LimitExceeded, match="limit"):
-        paper.dynamic_ranking(assigned, assigned * 0.0, Table(*CELLS[:, :1]), "micro", 1, ~assigned)
+        paper.dynamic_ranking(assigned, assigned * 0.0, Contingency(*CELLS[:, :1]), "micro", 1, ~assigned)
 
 
 def test_a_table_for_other_codes_is_refused():

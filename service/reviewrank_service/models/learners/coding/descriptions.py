@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.coding_round import Code
 from reviewrank.values.documents import Documents, Strings
-from reviewrank_service.models.learners.coding.features import Features, FeatureSpace
+from reviewrank_service.models.learners.coding.features import Features, FeatureSpace, with_values
 from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.model import Encoder
 from reviewrank_service.models.stored import stored
@@ -76,15 +76,11 @@ class DescriptionReader:
         return csr_matrix((self.parts, self.terms, self.offsets), shape, copy=True)
 
     def read(self, features: Features, space: FeatureSpace, codes: int) -> list[Floats]:
-        """Answers by codes: how much of a code's best phrase is there, and with vectors a cosine."""
-        from scipy.sparse import csr_matrix
-
+        """Answers by codes: how much of a code's best phrase is there; with vectors, a cosine."""
         if features.terms is None:
             raise ValueError("descriptions need text")
         matrix, by_term = features.terms.matrix, self._phrases.T.tocsr()
-        present = csr_matrix(
-            (np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape
-        )
+        present = with_values(matrix, np.ones_like(matrix.data))
         coverage = np.zeros((matrix.shape[0], codes), np.float32)
         described, starts = np.unique(self.codes, return_index=True)
         step = max(1, _CELLS_AT_ONCE // len(self.codes))

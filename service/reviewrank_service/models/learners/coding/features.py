@@ -158,6 +158,11 @@ class FeatureSpace:
         return Features(self.terms and self.terms.rows(documents), vectors)
 
 
+def with_values(matrix: Any, values: Floats) -> Any:
+    """A CSR matrix with other values in the same places."""
+    return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
 def _vectors(documents: Documents, encoder: Encoder | None) -> Floats:
     if documents.dense is not None:
         return documents.dense

@@ -24,7 +24,7 @@ from reviewrank_service.models.learners.coding.term_reader import TermReader
 from reviewrank_service.models.learners.coding.vector_reader import VectorReader
 from reviewrank_service.models.model import Encoder, Model
 
-_HIGHEST_UNSEEN_RATE = 0.01
+HIGHEST_UNSEEN_RATE = 0.01
 # The share of a single-code question's answers that coders may give several codes.
 _STRAY_SHARE = 0.03
 
@@ -64,6 +64,10 @@ def fit_frame(
 
     Give the `documents` where their `features` lack clauses: only held-out examples need those.
     """
+    # A new code may be known only where it holds. Until it has more, the others stand against it.
+    lone = (labels == YES).any(axis=0) & ~(labels == NO).any(axis=0)
+    presumed = (labels == UNKNOWN) & lone & (labels != UNKNOWN).any(axis=1, keepdims=True)
+    labels = np.where(presumed, np.int8(NO), labels)
     described, taught = np.zeros(labels.shape[1], bool), labels
     if frame:
         described[frame.codes] = True
@@ -140,7 +144,7 @@ def _rates(labels: Integers) -> NDArray[np.float32]:
     positives, known = (labels == YES).sum(axis=0), (labels != UNKNOWN).sum(axis=0)
     # Codes not yet seen are together about as common as those seen once (Good and Turing).
     each = ((positives == 1).sum() + 0.5) / max((positives == 0).sum(), 1)
-    rates = np.minimum(min(each, 0.5) / (known + 1), _HIGHEST_UNSEEN_RATE)
+    rates = np.minimum(min(each, 0.5) / (known + 1), HIGHEST_UNSEEN_RATE)
     return np.where(positives > 0, 1 - rates.clip(1e-6), rates).astype(np.float32)
 
 

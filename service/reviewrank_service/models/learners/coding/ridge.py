@@ -25,7 +25,7 @@ _SWEPT_VALUES, _FEWEST_SWEEPS, _MOST_SWEEPS = 10_000_000, 4, 40
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """Which examples get held-out scores, in rising order. With no folds, each is left out alone."""
+    """The examples that get held-out scores, in order. With no folds, each is left out alone."""
 
     rows: Integers
     folds: int = 0

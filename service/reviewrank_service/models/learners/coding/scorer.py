@@ -15,13 +15,6 @@ from reviewrank_service.models.learners.coding.vector_reader import VectorReader
 from reviewrank_service.models.model import Encoder
 from reviewrank_service.models.stored import stored
 
-# Scoring holds a dozen tables of answers by codes, so it takes this much at a time.
-_BLOCK_BYTES, _BLOCK_CELLS, _BLOCK_ROWS = 1 << 19, 1 << 19, 4096
-
-
-def blocks_of(documents: Documents, codes: int) -> list[Documents]:
-    return list(documents.chunks(_BLOCK_BYTES, min(_BLOCK_ROWS, _BLOCK_CELLS // max(codes, 1))))
-
 
 @stored("frame")
 @dataclass(frozen=True, eq=False)
@@ -44,10 +37,7 @@ class FrameScorer:
             raise ValueError("the calibrator is for other codes")
 
     def posteriors(self, documents: Documents, encoder: Encoder | None) -> NDArray[np.float32]:
-        blocks = blocks_of(documents, len(self.learnt))
-        return np.concatenate(
-            [self.read(self._space.features(block, encoder), len(block)) for block in blocks]
-        )
+        return self.read(self._space.features(documents, encoder), len(documents))
 
     def read(self, features: Features, answers: int) -> NDArray[np.float32]:
         """The posteriors of this many answers, from their features in the scorer's own space."""

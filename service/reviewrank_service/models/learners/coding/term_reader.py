@@ -12,13 +12,14 @@ from reviewrank.values.documents import Documents, SparseRows, offsets_of
 from reviewrank_service.compiled import Read, Read2, Write2, kernel
 from reviewrank_service.models.features.tfidf import TfIdf
 from reviewrank_service.models.learners.coding.calibrator import RidgeScores, best_rival
-from reviewrank_service.models.learners.coding.features import TermRows, TermSpace
+from reviewrank_service.models.learners.coding.features import TermRows, TermSpace, with_values
 from reviewrank_service.models.learners.coding.ridge import Validation, fit_ridge
 from reviewrank_service.models.learners.coding.settings import SETTINGS
 from reviewrank_service.models.learners.linear import Linear
 from reviewrank_service.models.stored import stored
 
 _SHARE_STEPS = 255
+_CODES_AT_ONCE = 64
 
 
 @stored("term reader")
@@ -59,15 +60,8 @@ class TermReader:
         owners = np.append(places, np.repeat(places, held.clause_counts))
         ridge = fit_ridge(matrix, labels, SETTINGS.term_penalty, validation, probes, owners)
 
-        holds, known = labels == YES, labels != UNKNOWN
-        with_code = _examples_by_term(matrix, holds)
-        with_term = _examples_by_term(matrix, known[:, :1] if known.all() else known)
-        best_term = np.where(
-            holds[validation.rows],
-            _best_shares(held.matrix, _shares(with_code - 1, with_term - 1)),
-            _best_shares(held.matrix, _shares(with_code, with_term - 1)),
-        )
-        weights, shares = ridge.weights.astype(np.float16), _shares(with_code, with_term)
+        shares, best_term = _fit_shares(matrix, labels, held.matrix, validation.rows)
+        weights = ridge.weights.astype(np.float16)
         reader = cls(
             weights, ridge.bias, shares, space.usual_length, space.tfidf, space.reads_clauses
         )
@@ -103,14 +97,31 @@ class TermReader:
         return Linear(self.weights.astype(np.float32), self.bias)
 
 
-def _examples_by_term(matrix: Any, flags: Flags) -> Floats:
-    """Terms by columns of `flags`: the flagged examples that have the term."""
+def _fit_shares(
+    matrix: Any, labels: Integers, held: Any, rows: Integers
+) -> tuple[NDArray[np.uint8], Floats]:
+    """Terms by codes; and the best shares of `rows`, which are `held`, each without itself."""
     from scipy.sparse import csr_matrix
 
-    present = csr_matrix(
-        ((matrix.data != 0).astype(np.float32), matrix.indices, matrix.indptr), matrix.shape
-    )
-    return np.ascontiguousarray((csr_matrix(flags.T, dtype=np.float32) @ present).T.toarray("C"))
+    present = with_values(matrix, (matrix.data != 0).astype(np.float32))
+
+    def examples_by_term(flags: Flags) -> Floats:
+        return np.asarray((csr_matrix(flags.T, dtype=np.float32) @ present).T.toarray("C"))
+
+    shares = np.empty((matrix.shape[1], labels.shape[1]), np.uint8)
+    best = np.empty((len(rows), labels.shape[1]), np.float32)
+    for start in range(0, labels.shape[1], _CODES_AT_ONCE):
+        codes = slice(start, start + _CODES_AT_ONCE)
+        holds, known = labels[:, codes] == YES, labels[:, codes] != UNKNOWN
+        with_code = examples_by_term(holds)
+        with_term = examples_by_term(known[:, :1] if (known == known[:, :1]).all() else known)
+        shares[:, codes] = _shares(with_code, with_term)
+        best[:, codes] = np.where(
+            holds[rows],
+            _best_shares(held, _shares(with_code - 1, with_term - 1)),
+            _best_shares(held, _shares(with_code, with_term - 1)),
+        )
+    return shares, best
 
 
 def _shares(with_code: Floats, with_term: Floats) -> NDArray[np.uint8]:

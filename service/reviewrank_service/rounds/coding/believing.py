@@ -1,0 +1,154 @@
+"""What a round believes of each answer, how firmly, and on what evidence."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
+from reviewrank.values.coding_round import CodingRoundRequest
+from reviewrank.values.models import BLANK, UNIQUE, Scores
+from reviewrank.values.priors import PriorOptions, Priors
+from reviewrank_service.decisions.analysis import checked_scores
+from reviewrank_service.decisions.coding.answers import Answers
+from reviewrank_service.decisions.coding.ranking import CodedAnswers
+from reviewrank_service.decisions.coding.shares import Belief, estimate_shares, shift_errors
+from reviewrank_service.decisions.priors import estimate_priors
+from reviewrank_service.models.learners.coding.blend import as_posteriors, in_frame, log_odds
+from reviewrank_service.models.model import Model
+from reviewrank_service.rounds.coding import waves, weighing
+from reviewrank_service.rounds.coding.frame import JudgedFrame
+from reviewrank_service.rounds.coding.learning import Teacher
+from reviewrank_service.rounds.coding.sample import RandomSample
+from reviewrank_service.rounds.inputs import RoundInputs
+from reviewrank_service.rounds.lottery import lottery_order, mix
+
+
+@dataclass(frozen=True, eq=False)
+class Believed:
+    scores: Scores
+    priors: Priors
+    coded: CodedAnswers
+    belief: Belief
+    # Unset with the caller's own scores.
+    sample: RandomSample | None = None
+    model: Model | None = None
+
+
+def from_scores(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame) -> Believed:
+    """The caller's own posteriors, as a single call would take them."""
+    assert inputs.scores
+    scores = checked_scores(inputs.scores, for_review=False)
+    card, posteriors = scores.card, scores.posteriors
+    if not inputs.scores.card.labels and len(card.labels) == len(frame.codes):
+        card = replace(card, labels=frame.names)
+    successors = frame.successors_of(card.labels)
+    if card.labels != frame.names:
+        card, posteriors = waves.card_in_frame(card, frame), in_frame(posteriors, successors)
+    if request.brief.exclusive not in (None, card.exclusive):
+        card = replace(card, exclusive=not card.exclusive)
+        posteriors = as_posteriors(log_odds(posteriors), card.exclusive)
+    answers = _answers(request, inputs, frame, scores.fingerprints)
+    if sources := weighing.opinion_sources(request.opinions, frame, inputs):
+        rows, labels = frame.standing.rows, frame.standing.values
+        posteriors = weighing.weighed(posteriors, sources, rows, labels, card.exclusive)
+    scores = Scores(posteriors, card, scores.fingerprints)
+    priors, coded = _coded(scores, request, request.priors, answers)
+    belief = Belief.of_priors(coded.scores, answers, priors, request.priors.confidence)
+    errors = np.where(successors.any(axis=0), belief.shift_errors, np.nan)
+    if not successors.any(axis=0).all():
+        priors = replace(priors, evidence="none")
+    return Believed(scores, priors, coded, replace(belief, shift_errors=errors))
+
+
+def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame) -> Believed:
+    collection, teacher, earlier = inputs.collection, Teacher(request, inputs, frame), inputs.model
+    fingerprints = collection.fingerprints(exact=False)[: collection.size]
+    answers, seed = _answers(request, inputs, frame, fingerprints), request.options.seed
+    order = collection.prepared(("answers' lottery", seed), lambda: _lottery(fingerprints, seed))
+    sample = RandomSample.of(order, answers, teacher.random_examples(order))
+    (rows, labels), trusts_examples = teacher.judged, bool(sample.examples.any())
+    exclusive, outside = teacher.is_exclusive(sample.drawn), rows >= collection.size
+
+    if earlier and not teacher.learns:
+        learnt = waves.as_it_is(earlier, inputs, frame)
+    else:
+        learnt = teacher.learn(exclusive, np.isin(rows, sample.drawn) | (outside & trusts_examples))
+    honest = ~outside & ~np.isin(rows, learnt.in_sample)
+    judged = rows[honest], labels[honest]
+    if earlier and teacher.learns:
+        learnt = waves.with_earlier(learnt, earlier, inputs, frame, *judged)
+    card, posteriors = waves.card_in_frame(learnt.model.card, frame), learnt.posteriors
+    if request.options.training == "best":
+        card = replace(card, exclusive=exclusive)
+
+    # What was calibrated on other answers is calibrated again on these.
+    is_foreign = not teacher.learns if earlier else outside.any() and not trusts_examples
+    sources = weighing.opinion_sources(request.opinions, frame, inputs)
+    if sources or is_foreign:
+        posteriors = weighing.weighed(posteriors, sources, *judged, card.exclusive)
+    if (questions := request.study.questions) is not None and questions.any():
+        questions = questions[: collection.size]
+        posteriors = weighing.by_question(posteriors, questions, *judged, card.exclusive)
+
+    # A shift of priors is measured from random examples. The collection's own judgments need none.
+    options = request.priors
+    if options.adjustment == "auto" and sample.evidence != "examples":
+        options = replace(options, adjustment="none")
+    scores = Scores(posteriors, card, fingerprints)
+    priors, coded = _coded(scores, request, options, answers)
+
+    held_out = posteriors[judged[0]]
+    information = (held_out * (1 - held_out) * (judged[1] >= NO)).sum(axis=0, dtype=float)
+    information += learnt.example_information if trusts_examples else 0
+    # The paper's learner holds nothing out, so the lottery cannot put its posteriors right.
+    is_checked = trusts_examples or honest.any() or not answers.copies.any()
+    belief = Belief(
+        coded.scores.posteriors,
+        answers,
+        card.exclusive,
+        np.where(sample.proven & is_checked, shift_errors(information), np.nan),
+        (labels[~outside] == YES).sum(axis=0) + sample.example_positives,
+        sample.drawn,
+        sample.examples,
+        sample.example_positives,
+    )
+    shares = estimate_shares(belief, np.ones(collection.size), options.confidence)
+    priors = replace(
+        priors,
+        estimate=shares.estimate,
+        lower=shares.lower,
+        upper=shares.upper,
+        evidence=sample.evidence if is_checked else "none",
+    )
+    return Believed(scores, priors, coded, belief, sample, learnt.model)
+
+
+def _lottery(fingerprints: Integers, seed: int) -> Integers:
+    order = lottery_order(fingerprints, seed)
+    return order[fingerprints[order] != BLANK]
+
+
+def _answers(
+    request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame, identities: Integers | None
+) -> Answers:
+    """The same words are the same answer only to the same question."""
+    size, standing, questions = inputs.collection.size, frame.standing, request.study.questions
+    if identities is not None and questions is not None:
+        apart = (mix(identities, questions[:size]) >> np.uint64(2)).astype(np.int64) + UNIQUE + 1
+        identities = np.where(identities > UNIQUE, apart, identities)
+    own, grouped = standing.rows < size, request.job.method == "best"
+    return Answers.judged(size, identities, standing.rows[own], standing.values[own], grouped)
+
+
+def _coded(
+    scores: Scores, request: CodingRoundRequest, options: PriorOptions, answers: Answers
+) -> tuple[Priors, CodedAnswers]:
+    known = None
+    if len(answers.settled_rows) or len(answers.partial_rows):
+        known = np.full(scores.posteriors.shape, UNKNOWN, np.int8)
+        known[answers.settled_rows] = answers.settled_codes
+        known[answers.partial_rows] = np.maximum(answers.partial_verdicts, UNKNOWN)
+    priors = estimate_priors(scores, options, known=known)
+    adjusted: Floats | None = priors.adjusted_posteriors
+    moved = scores if adjusted is None else replace(scores, posteriors=adjusted)
+    return priors, CodedAnswers.of(moved, request.job, answers)
