@@ -138,7 +138,7 @@ class Client:
         priors: PriorOptions | None = None,
         training: Literal["best", "paper"] = "best",
     ) -> Coding:
-        """Code `answers`, starting from a `frame`, from `examples`, from a `model`, or from several.
+        """Code `answers`, starting from a `frame`, `examples`, a `model`, or several of these.
 
         `codes` is examples by codes, however they were chosen. Its columns are `names`, or else
         the frame's. An opinion is answers by codes, each from 0 to 1; NaN: none. `average` is

@@ -54,7 +54,10 @@ def published_curves(
 ) -> dict[str, Floats]:
     """`validated` is the table that cross-validation leads one to expect of these answers."""
     errors = np.where(assigned, 1 - posteriors.astype(np.float64), posteriors)
-    true_table, true_errors = Contingency.of(assigned, truth), (assigned != truth).astype(np.float64)
+    true_table, true_errors = (
+        Contingency.of(assigned, truth),
+        (assigned != truth).astype(np.float64),
+    )
 
     def dynamic(errors: Floats, table: Contingency) -> Integers:
         return dynamic_ranking(assigned, errors, table, average, beta, truth)[0]

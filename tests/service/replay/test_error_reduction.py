@@ -105,7 +105,10 @@ def averaged(tp, fp, fn):
 @pytest.mark.parametrize("seed", range(3))
 def test_each_published_ranking_equals_brute_force(seed):
     assigned, posteriors, truth = coded(40, 3, seed)
-    errors, true_cells = np.minimum(posteriors, 1 - posteriors), Contingency.of(assigned, truth).cells
+    errors, true_cells = (
+        np.minimum(posteriors, 1 - posteriors),
+        Contingency.of(assigned, truth).cells,
+    )
     validated = np.array([[9.5, 2.1, 20.2], [3.2, 0.4, 1.7], [6.1, 8.3, 2.9]])
     rankings = {
         "probabilistic": by_the_book(assigned, errors, validated, truth, lambda *_: (1, 1)),

@@ -35,7 +35,14 @@ class Answers:
         return cls.judged(count, scores.fingerprints, rows, codes.astype(np.int8), grouped)
 
     @classmethod
-    def judged(cls, count: int, fingerprints: Integers | None, rows: Integers, verdicts: Integers, grouped: bool) -> Self:
+    def judged(
+        cls,
+        count: int,
+        fingerprints: Integers | None,
+        rows: Integers,
+        verdicts: Integers,
+        grouped: bool,
+    ) -> Self:
         """`verdicts` is distinct `rows` by codes. If `grouped`, identical answers count as one."""
         statuses, representatives = np.zeros(count, np.int8), np.arange(count, dtype=np.int32)
         if fingerprints is not None:

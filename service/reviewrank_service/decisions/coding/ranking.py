@@ -146,7 +146,11 @@ def _best_gains(table: Contingency, job: InspectionJob) -> tuple[Floats, Floats]
 
 
 def _paper_gains(
-    scores: Scores, job: InspectionJob, answers: Answers, before_inspection: Flags, expected: Contingency
+    scores: Scores,
+    job: InspectionJob,
+    answers: Answers,
+    before_inspection: Flags,
+    expected: Contingency,
 ) -> tuple[Floats, Floats]:
     if job.method == "probabilistic":
         return np.ones(1), np.ones(1)

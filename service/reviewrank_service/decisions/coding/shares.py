@@ -42,7 +42,9 @@ class Belief:
         """As unsure as the priors' intervals are. The posteriors hold what coders have said."""
         card, chances = scores.card, scores.posteriors
         count = max(int(np.count_nonzero(answers.statuses != NO_ANSWER)), 1)
-        variance = chances.sum(axis=0, dtype=float) - np.einsum("ij,ij->j", chances, chances, dtype=float)
+        variance = chances.sum(axis=0, dtype=float) - np.einsum(
+            "ij,ij->j", chances, chances, dtype=float
+        )
         variance = (variance / count).clip(1e-12)
         error = (priors.upper - priors.lower) / (2 * _deviate(confidence))
         errors = np.sqrt((error**2 - variance / count).clip(0)) / variance
@@ -106,7 +108,7 @@ def estimate_shares(
     )
     bounds = np.clip([lower, upper], confirmed, possible)
     sampled = np.clip(_sample_bounds(belief, weights, nets, deviate), confirmed, possible)
-    narrower = (0 < sampled[1] - sampled[0]) & (sampled[1] - sampled[0] < bounds[1] - bounds[0])
+    narrower = (sampled[1] - sampled[0] > 0) & (sampled[1] - sampled[0] < bounds[1] - bounds[0])
     lower, upper = np.where(narrower, sampled, bounds).clip(0, 1)
     return Shares(base, np.minimum(np.maximum(mean, lower), upper), lower, upper)
 
@@ -156,4 +158,6 @@ def _sample_bounds(
         positives[:codes] += worth * belief.example_positives
         sizes[:codes] += worth * belief.examples
     spread = deviate * np.sqrt((positives * (1 - positives / sizes)).clip(0) + deviate**2 / 4)
-    return np.asarray((positives + deviate**2 / 2 + np.outer([-1, 1], spread)) / (sizes + deviate**2))
+    return np.asarray(
+        (positives + deviate**2 / 2 + np.outer([-1, 1], spread)) / (sizes + deviate**2)
+    )

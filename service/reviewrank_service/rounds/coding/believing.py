@@ -129,7 +129,10 @@ def _lottery(fingerprints: Integers, seed: int) -> Integers:
 
 
 def _answers(
-    request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame, identities: Integers | None
+    request: CodingRoundRequest,
+    inputs: RoundInputs,
+    frame: JudgedFrame,
+    identities: Integers | None,
 ) -> Answers:
     """The same words are the same answer only to the same question."""
     size, standing, questions = inputs.collection.size, frame.standing, request.study.questions

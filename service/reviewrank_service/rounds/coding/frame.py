@@ -59,7 +59,9 @@ def _codes(request: CodingRoundRequest, inputs: RoundInputs) -> tuple[Code, ...]
     if (synonyms := sum(len(code.synonyms) for code in codes)) > MOST_SYNONYMS:
         cause = f"{synonyms:,} synonyms are past the limit of {MOST_SYNONYMS:,}"
         raise LimitExceeded("brief.codes", cause)
-    size = sum(len(text) for code in codes for text in (code.name, code.description, *code.synonyms))
+    size = sum(
+        len(text) for code in codes for text in (code.name, code.description, *code.synonyms)
+    )
     if size > MOST_DESCRIBING_CHARACTERS:
         cause = f"{size:,} characters are past the limit of {MOST_DESCRIBING_CHARACTERS:,}"
         raise LimitExceeded("brief.codes", cause)

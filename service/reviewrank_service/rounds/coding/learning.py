@@ -110,7 +110,9 @@ class Teacher:
         if taught.terms:
             size = 4 * taught.terms.matrix.shape[1] * labels.shape[1]
             self.inputs.limits.check("max_model_bytes", size, "collection.documents")
-        fitted = fit_frame(prepared.space, taught, labels, exclusive, frame=prepared.frame, wanted=own)
+        fitted = fit_frame(
+            prepared.space, taught, labels, exclusive, frame=prepared.frame, wanted=own
+        )
         known, positives = (labels != UNKNOWN).sum(axis=0), (labels == YES).sum(axis=0)
         novelty = None
         if taught.terms and not encoder and len(rows) >= FIRST_DRAWS:
@@ -118,7 +120,9 @@ class Teacher:
 
         def score(block: Features, count: int) -> Floats:
             posteriors = fitted.scorer.read(block, count)
-            return novelty.doubted(posteriors, block.terms) if novelty and block.terms else posteriors
+            return (
+                novelty.doubted(posteriors, block.terms) if novelty and block.terms else posteriors
+            )
 
         posteriors, held_own = np.concatenate(features.map(score)), own[fitted.rows]
         posteriors[rows[fitted.rows[held_own]]] = fitted.held_out[held_own]
@@ -138,7 +142,9 @@ class Teacher:
         in_sample = np.setdiff1d(rows[own], rows[fitted.rows])
         return Learnt(model, posteriors, in_sample, variances[~held_own].sum(axis=0))
 
-    def _by_the_paper(self, rows: Integers, labels: Integers, sampled: Flags, exclusive: bool) -> Learnt:
+    def _by_the_paper(
+        self, rows: Integers, labels: Integers, sampled: Flags, exclusive: bool
+    ) -> Learnt:
         inputs, options = self.inputs, self.request.options
         if not len(rows):
             raise InvalidInput("options.training", "the paper's learner needs examples")
@@ -169,10 +175,16 @@ class Teacher:
 
     @cached_property
     def _features(self) -> CollectionFeatures:
-        codes, seed, collection = self.frame.codes, self.request.options.seed, self.inputs.collection
+        codes, seed, collection = (
+            self.frame.codes,
+            self.request.options.seed,
+            self.inputs.collection,
+        )
         if self._encoder and self._form.kind != "text":
             raise InvalidInput("options.encoder", "an encoder serves only to code texts")
-        return CollectionFeatures.of(collection, Descriptions.of(codes), len(codes), self._encoder, seed)
+        return CollectionFeatures.of(
+            collection, Descriptions.of(codes), len(codes), self._encoder, seed
+        )
 
     @cached_property
     def _form(self) -> Documents:

@@ -60,7 +60,9 @@ def card_in_frame(card: ModelCard, frame: JudgedFrame) -> ModelCard:
     successors = frame.successors_of(card.labels)
 
     def mapped(counts: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple((np.array(counts)[:, None] * successors).max(axis=0).tolist()) if counts else ()
+        return (
+            tuple((np.array(counts)[:, None] * successors).max(axis=0).tolist()) if counts else ()
+        )
 
     evidence = card.coding_evidence
     return replace(

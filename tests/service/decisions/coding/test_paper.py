@@ -117,7 +117,9 @@ def test_probabilistic_ranking_counts_expected_errors_and_ranks_repeats_one_by_o
 def test_a_replay_that_would_take_too_long_is_refused():
     assigned = np.zeros((300_000, 1), bool)
     with pytest.raises(LimitExceeded, match="limit"):
-        paper.dynamic_ranking(assigned, assigned * 0.0, Contingency(*CELLS[:, :1]), "micro", 1, ~assigned)
+        paper.dynamic_ranking(
+            assigned, assigned * 0.0, Contingency(*CELLS[:, :1]), "micro", 1, ~assigned
+        )
 
 
 def test_a_table_for_other_codes_is_refused():

@@ -45,7 +45,9 @@ class Blend:
         departures = fit_departures(weighted_sum(predictors, shared), own, holds, used)
         return cls(shared[:, None] + departures)
 
-    def posteriors(self, posteriors: Floats, sources: Sequence[Floats], exclusive: bool) -> NDArray[np.float32]:
+    def posteriors(
+        self, posteriors: Floats, sources: Sequence[Floats], exclusive: bool
+    ) -> NDArray[np.float32]:
         offsets, slopes, *weights = self.weights
         blended = offsets + slopes * (log_odds(posteriors) - PIVOT)
         for weight, source in zip(weights, sources, strict=True):
