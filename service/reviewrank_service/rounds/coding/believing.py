@@ -12,6 +12,7 @@ from reviewrank_service.decisions.analysis import checked_scores
 from reviewrank_service.decisions.coding.answers import Answers
 from reviewrank_service.decisions.coding.ranking import CodedAnswers
 from reviewrank_service.decisions.coding.shares import Belief, estimate_shares, shift_errors
+from reviewrank_service.decisions.evidence import evidence_of, with_evidence
 from reviewrank_service.decisions.priors import estimate_priors
 from reviewrank_service.models.learners.coding.blend import as_posteriors, in_frame, log_odds
 from reviewrank_service.models.model import Model
@@ -53,11 +54,10 @@ def from_scores(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedF
         posteriors = weighing.weighed(posteriors, sources, rows, labels, card.exclusive)
     scores = Scores(posteriors, card, scores.fingerprints)
     priors, coded = _coded(scores, request, request.priors, answers)
+    evidence = evidence_of(scores) if successors.any(axis=0).all() else "none"
+    priors = with_evidence(priors, evidence)
     belief = Belief.of_priors(coded.scores, answers, priors, request.priors.confidence)
-    errors = np.where(successors.any(axis=0), belief.shift_errors, np.nan)
-    if not successors.any(axis=0).all():
-        priors = replace(priors, evidence="none")
-    return Believed(scores, priors, coded, replace(belief, shift_errors=errors))
+    return Believed(scores, priors, coded, belief)
 
 
 def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame) -> Believed:
@@ -113,13 +113,12 @@ def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: Judge
         sample.example_positives,
     )
     shares = estimate_shares(belief, np.ones(collection.size), options.confidence)
-    priors = replace(
-        priors,
-        estimate=shares.estimate,
-        lower=shares.lower,
-        upper=shares.upper,
-        evidence=sample.evidence if is_checked else "none",
-    )
+    priors = with_evidence(priors, sample.evidence if is_checked else "none")
+    figures = {
+        name: np.where(np.isnan(shares.lower), getattr(priors, name), getattr(shares, name))
+        for name in ("estimate", "lower", "upper")
+    }
+    priors = replace(priors, **figures)
     return Believed(scores, priors, coded, belief, sample, learnt.model)
 
 

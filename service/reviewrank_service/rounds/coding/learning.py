@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import xxhash
@@ -19,14 +20,14 @@ from reviewrank_service.models.learners.training import train
 from reviewrank_service.models.model import Encoder, Model, find_encoder
 from reviewrank_service.models.scoring import ServedModel
 from reviewrank_service.rounds.coding.frame import JudgedFrame
-from reviewrank_service.rounds.coding.likeness import are_alike
 from reviewrank_service.rounds.coding.novelty import Novelty
 from reviewrank_service.rounds.coding.prepared import CollectionFeatures
 from reviewrank_service.rounds.coding.sample import FIRST_DRAWS
 from reviewrank_service.rounds.inputs import RoundInputs
+from reviewrank_service.rounds.resemblance import resemble
 
-# Examples and answers that the test of likeness compares, of each.
-_COMPARED = 2000
+# Examples and answers that the test of resemblance compares, of each.
+_COMPARED = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,8 @@ class Teacher:
         def compare() -> bool:
             examples = np.random.default_rng(0).permutation(rows[outside])[:_COMPARED]
             both = np.sort(np.append(order[:_COMPARED], examples))
-            return are_alike(self._features.take(both), both >= collection.size)
+            matrix, inside = _as_matrix(self._features.take(both)), both < collection.size
+            return resemble(matrix[inside], matrix[~inside])
 
         name = "examples are alike", _digest(rows[outside]), *self._settings
         return labels[outside] if collection.prepared(name, compare) else labels[:0]
@@ -195,6 +197,15 @@ class Teacher:
     def _settings(self) -> tuple[object, ...]:
         options, encoder = self.request.options, self._encoder
         return self.frame.codes, options.seed, options.training, encoder and encoder.sha256
+
+
+def _as_matrix(features: Features) -> Any:
+    from scipy.sparse import csr_matrix
+
+    if features.terms or features.vectors is None:
+        return features.terms and features.terms.matrix
+    centred = features.vectors - features.vectors.mean(axis=0, dtype=float)
+    return csr_matrix(centred / (abs(centred).max(axis=0) + 1e-300), dtype=np.float32)
 
 
 def _digest(*arrays: Integers | Flags) -> bytes:
