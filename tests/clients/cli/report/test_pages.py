@@ -122,7 +122,7 @@ def test_a_proof_gives_its_method_counts_and_verdict(passed, verdict):
     proof = RecallProof(0.8, 0.95, passed, 42, 1, 5000, 3900, 410, 6, 700, 31.4, 97, 410 / 507)
     text = Page(page("Roe", proof_parts(SimpleNamespace(proof=proof), "f00d"))).text
     for expected in (
-        *(verdict, "At most 97 more", "at least 80.8%", "Judged by a person 1,100", "f00d"),
+        *(verdict, "At most 97 more", "at least 80.8%", "one that was 1,100", "f00d"),
         *(
             "random sample 700",
             "estimate 31",
