@@ -1,14 +1,10 @@
 import shutil
-import tracemalloc
-from functools import partial
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from reviewrank_cli.files.formats import decoding
-from reviewrank_cli.files.tables import collection
-from reviewrank_service.limits import Limits
-from reviewrank_service.rpc import server
 from tests.clients.cli.commands.helpers import by_id, documents, fill_in, load, only, save
 from tests.clients.cli.files.helpers import load_file
 
@@ -138,23 +134,28 @@ def test_svmlight_files_of_different_widths(run):
         assert float(plan["near"]["p_responsive"]) > 0.5 > float(plan["far"]["p_responsive"])
 
 
-def test_a_load_file_is_streamed(run, matter, monkeypatch):
-    monkeypatch.setattr(collection, "KEPT_BYTES", 1 << 20)
-    small = partial(server.local_server, limits=Limits(max_collection_bytes=1 << 20))
-    monkeypatch.setattr(server, "local_server", small)
-    monkeypatch.setattr(decoding, "HEAD_BYTES", 1 << 16)
+MEASURED = """
+import sys, tracemalloc
+from reviewrank_cli.files.formats import decoding
+from reviewrank_cli.files.tables import collection
+from reviewrank_cli.main import main
+collection.KEPT_BYTES, decoding.HEAD_BYTES = 1 << 20, 1 << 16
+main(["review", "matter.csv", *sys.argv[1:]], standalone_mode=False)  # Imports are not counted.
+tracemalloc.start()
+main(["review", "big.dat", *sys.argv[1:]], standalone_mode=False)
+print(tracemalloc.get_traced_memory()[1])
+"""
+
+
+def test_a_load_file_is_streamed(run, matter, address):
+    """In a process of its own, apart from the server, which may keep the collection."""
     run("train examples.csv --out a.model")
-    run("review matter.csv --model a.model --costs cs1 --out plan.csv")  # Imports are not counted.
     rows = ((str(n), f"merger {n}" + " " * 20_000) for n in range(2000))
     Path("big.dat").write_text(load_file(("id", "text"), *rows), "utf-8")
-    tracemalloc.start()
-    try:
-        run("review big.dat --model a.model --costs cs1 --out plan.csv")
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    options = f"--model a.model --no-learn --costs cs1 --out plan.csv --server {address}".split()
+    output = subprocess.check_output([sys.executable, "-c", MEASURED, *options])
     assert len(load("plan.csv")) == 2000
-    assert peak < Path("big.dat").stat().st_size * 0.7
+    assert int(output.split()[-1]) < Path("big.dat").stat().st_size * 0.7
 
 
 def test_a_review_that_ends_early_says_why(run):

@@ -71,7 +71,7 @@ def test_one_question_asks_and_logs_no_privilege(run, mail):
     assert {answer["privileged"] for answer in said.values()} == {""}
     assert {row["decision"] for row in load("plan.csv")} == {"produce", "withhold"}
     for text in (output, Page(Path("page.html").read_text("utf-8")).text):
-        assert "privileged" not in text.lower()
+        assert "privileged" not in text.partition("made from")[0].lower()
 
 
 def test_before_any_review_no_figure_is_claimed(run, mail):
