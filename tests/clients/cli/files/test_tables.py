@@ -234,3 +234,14 @@ def test_content_too_large_to_keep_is_read_again(tmp_path, monkeypatch):
     saved(tmp_path, "a.csv", CLEAN + "12,late\n")
     with pytest.raises(FileProblem, match="changed while"):
         list(rows.chunks())
+
+
+def test_a_merged_cell_reaches_each_of_its_rows_and_errors_show(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    rows = [["Wave 2"], ["id", "text", "family"], [1, "a", "F"], [2, "b"], [3, "c", "#N/A"], []]
+    for row in rows:
+        book.active.append(row)
+    for cells in ("A1:C1", "C3:C4", "A5:A6", "B5:B6"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    assert collection_of(path).cells(2) == ["F", "F", "#N/A"]

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from reviewrank_cli.files import names
@@ -144,20 +144,23 @@ class _Reader:
     def _one_by_one(self, block: bytes) -> Iterator[Row]:
         """The rows that start in `block`. The last of them may go on through further blocks."""
         lines: Iterator[str] = iter(())
-        size = separators = 0
+        quote, separator = (self._dialect.quote or "").encode(), self._dialect.separator.encode()
+        size = 0
 
-        def feed(block: bytes) -> Iterator[str]:
-            nonlocal lines, size, separators
-            while block:
-                size += len(block)
-                separators += block.count(self._dialect.separator.encode())
+        def feed() -> Iterator[str]:
+            nonlocal lines, size
+            held, separators = [], 0
+            for number, more in enumerate(chain([block], self._blocks)):
+                held.append(more)
+                size, separators = size + len(more), separators + more.count(separator)
                 if size > MAX_ROW_BYTES or separators > MAX_ROW_BYTES // 16:
                     raise OverflowError
-                lines = iter(lines_of(block))
-                yield from lines
-                block = next(self._blocks, b"")
+                # By the third block a cell is open. Until it can close, bytes are smaller to hold.
+                if number < 2 or quote in more:
+                    lines, held = iter(lines_of(b"".join(held))), []
+                    yield from lines
 
-        for cells in self._dialect.split(feed(block)):
+        for cells in self._dialect.split(feed()):
             self._number += 1
             yield self._number, cells
             if size > len(block):

@@ -15,7 +15,7 @@ from typing import Any
 from reviewrank_cli.files.formats.grid import Row, cell_of
 
 # The memory that a workbook may take: this much, and so many bytes for each of its own.
-LEAST_BYTES, BYTES_PER_BYTE = 400 << 20, 200
+LEAST_BYTES, BYTES_PER_BYTE = 320 << 20, 200
 
 
 def read_sheets(path: Path, wanted: str) -> tuple[list[str], dict[str, list[Row]]]:

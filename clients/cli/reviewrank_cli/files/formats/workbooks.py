@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks, which are read whole."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -15,7 +16,13 @@ from reviewrank_cli.files.reading import Reading
 def _read_apart(path: Path, wanted: str) -> dict[str, list[Row]]:
     path.open("rb").close()  # So that a file that cannot be opened says so in the usual way.
     command = [sys.executable, "-P", "-m", reader.__name__, str(path), wanted]
-    child = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
+    # Rust deadlocks if it runs out of memory while it writes a backtrace.
+    quiet = os.environ | {"RUST_BACKTRACE": "0"}
+    seconds = 120 + path.stat().st_size // 20_000
+    try:
+        child = subprocess.run(command, input=b"", capture_output=True, env=quiet, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        raise FileProblem(path, f"it was not read in {seconds} s; save the sheet as CSV") from None
     if child.returncode:
         cause = "it cannot be read as a workbook"
         if b"memory" in child.stderr.lower() or b"null" in child.stderr:

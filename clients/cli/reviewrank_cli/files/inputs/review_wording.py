@@ -19,7 +19,7 @@ NOTHING: Meaning = UNKNOWN, UNKNOWN
 # Patterns are of lower-case words with one space between them.
 BASES = (
     r"(?:attorney|atty|solicitor|lawyer) ?client|(?:attorney |atty )?work ?product|"
-    r"common interest|joint defen[cs]e|deliberative process"
+    r"legal professional|common interest|joint defen[cs]e|deliberative process"
 )
 SUBJECTS = r"responsive(?:ness)?|relevan(?:t|ce|cy)", r"priv|privil[ei]d?ge[ds]?"
 # These mean something only in the question's own column.
