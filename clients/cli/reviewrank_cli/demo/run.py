@@ -34,7 +34,7 @@ from reviewrank_cli.report.review import proof_parts, review_part
 SEED = 0
 REVIEW_EXAMPLES, DOCUMENTS = 500, 2000
 # How far each job has got when it is shown.
-FIRST_REVIEWS, FIRST_CODED = 150, 150
+FIRST_PRIVILEGE_REVIEWS, FIRST_CODED = 50, 150
 CODING_EXAMPLES, ANSWERS = 200, 1000
 
 
@@ -80,8 +80,9 @@ def _review(client: Client, collection: Sequence[Document]) -> list[Part]:
     shown = None
     while (batch := review.next_batch()) is not None:
         review.record(batch, [getattr(collection[row], batch.question) for row in batch.rows])
-        under_way = len(review.judgments.rows) >= FIRST_REVIEWS
-        if shown is None and under_way and review.result().plan.totals.evidence != "none":
+        plan = review.result().plan
+        under_way = plan.counts.privilege_done >= FIRST_PRIVILEGE_REVIEWS
+        if shown is None and under_way and plan.totals.evidence != "none":
             shown = review.request, review.result()
             review.request = replace(review.request, job=replace(shown[0].job, budget_curve=False))
     request, result = shown or (review.request, review.result())

@@ -105,13 +105,13 @@ def standing(result: ReviewRound, privilege: bool, currency: str = "") -> list[s
             f"({money(totals.spent)} is spent), and a recall of {percent(totals.expected_recall)}.",
             f"Reviewing everything would cost {money(totals.fully_manual_cost)}{unreviewed}.",
         ]
-        for rule in plan.rule_costs:
+        for rule in (one for one in plan.rule_costs if one.extra_reviews or not one.met):
             unmet = (
                 "" if rule.met else " It CANNOT BE MET within the budget and reviewers' accuracy."
             )
             lines.append(
                 f"The rule '{rule.rule.replace('_', ' ')}' adds {money(rule.extra_cost)} "
-                f"and {count(rule.extra_reviews, 'review')}.{unmet}"
+                f"and {count(rule.extra_reviews, 'review')} from here on.{unmet}"
             )
     if proof := result.proof:
         verdict = "PASSED" if proof.passed else "not passed"
