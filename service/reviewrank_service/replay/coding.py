@@ -37,11 +37,17 @@ def expected_normalised_error_reduction(curve: Floats, expected_depth: float) ->
 
 
 def curve_of(
-    ranking: Integers, assigned: Flags, truth: Flags, average: Average, beta: float
+    ranking: Integers,
+    assigned: Flags,
+    truth: Flags,
+    average: Average,
+    beta: float,
+    table: Contingency | None = None,
 ) -> Floats:
-    first = np.float32(Contingency.of(assigned, truth).accuracy(average, beta))
-    later = accuracy_by_depth(assigned, truth, ranking, average, beta)
-    return np.append(first, later).astype(np.float64)
+    """`table` counts these answers, and any others that belong to the result."""
+    table = table or Contingency.of(assigned, truth)
+    later = accuracy_by_depth(assigned, truth, ranking, average, beta, table=table)
+    return np.append(np.float32(table.accuracy(average, beta)), later).astype(np.float64)
 
 
 def published_curves(
@@ -51,19 +57,27 @@ def published_curves(
     truth: Flags,
     average: Average,
     beta: float,
+    coded: Flags | None = None,
 ) -> dict[str, Floats]:
-    """`validated` is the table that cross-validation leads one to expect of these answers."""
+    """`validated` is the table that cross-validation leads one to expect of these answers.
+
+    `coded` holds further answers' codes, which people gave and which count towards F.
+    """
     errors = np.where(assigned, 1 - posteriors.astype(np.float64), posteriors)
     true_table, true_errors = (
         Contingency.of(assigned, truth),
         (assigned != truth).astype(np.float64),
     )
+    if coded is not None:
+        validated, true_table = (
+            one + Contingency.of(coded, coded) for one in (validated, true_table)
+        )
 
     def dynamic(errors: Floats, table: Contingency) -> Integers:
         return dynamic_ranking(assigned, errors, table, average, beta, truth)[0]
 
     def curve(ranking: Integers) -> Floats:
-        return curve_of(ranking, assigned, truth, average, beta)
+        return curve_of(ranking, assigned, truth, average, beta, true_table)
 
     chance = np.random.default_rng(0)
     shuffled = [curve(chance.permutation(len(truth))) for _ in range(SHUFFLES)]

@@ -6,7 +6,14 @@ import click
 
 from reviewrank_cli.connection import Server, server_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import INPUT_FILE, OUTPUT, file_or_name, gathered, measure_options
+from reviewrank_cli.options import (
+    INPUT_FILE,
+    OUTPUT,
+    file_or_name,
+    frame_option,
+    gathered,
+    measure_options,
+)
 from reviewrank_cli.reading_options import reading_options
 from reviewrank_cli.simulation.setup import Setup
 
@@ -23,12 +30,12 @@ setup_options = gathered(
     click.option(
         "--train-size",
         type=click.IntRange(2),
-        help="Rows to train on. [default: review 30%, up to 2,000; coding half, up to 700]",
+        help="The published methods' random sample. [default: the best of a few sizes]",
     ),
     click.option(
         "--replay-size",
         type=click.IntRange(1),
-        help="The most other rows to replay. [default: review 100,000; coding 5,000]",
+        help="The most further rows to replay. [default: review 100,000; coding 5,000]",
     ),
     click.option(
         "--seed",
@@ -45,6 +52,8 @@ setup_options = gathered(
         callback=file_or_name,
         help="Review: what reviews and mistakes cost.",
     ),
+    click.option("--request", default="", metavar="TEXT", help="Review: what was asked for."),
+    frame_option,
     *measure_options,
 )
 
@@ -58,9 +67,9 @@ def command(labelled: Path, setup: Setup, reading: Reading, server: Server) -> N
     """Replay a finished review or coding job, to see what each method would have taken.
 
     LABELLED is laid out as examples are: text with `responsive` and `privileged`, or with
-    `codes`. A random part trains the classifiers. The other labels stay hidden until a method
-    asks for that review. reviewrank's default, with and without learning, is set beside the
-    published methods, their baselines and, for coding, their oracles.
+    `codes`. Its labels stay hidden until a method asks, and every one counts. reviewrank starts
+    with none, and is set beside the published methods, their baselines and, for coding, their
+    oracles, which all start from a random sample.
 
     \b
       reviewrank simulate last-matter.csv --costs cs1 --report costs.html

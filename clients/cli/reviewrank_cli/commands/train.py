@@ -40,7 +40,7 @@ def command(
     reading: Reading,
     server: Server,
 ) -> None:
-    """Train a model on EXAMPLES, a labelled random sample.
+    """Train a model on EXAMPLES, which are best a random sample.
 
     Pass the model to `review` or `code` as --model, as for each wave of a tracker, or put it in a
     server's --models folder.

@@ -13,10 +13,9 @@ from reviewrank import (
     InspectionJob,
     ReviewJob,
 )
-from reviewrank.values.coding_round import CodingBrief, CodingRoundRequest
 from reviewrank.values.documents import Strings
 from reviewrank.values.review_round import PrivilegeScreen, ReviewBrief, ReviewRoundRequest
-from reviewrank.values.rounds import Fields, Judgments, RoundCollection, RoundOptions
+from reviewrank.values.rounds import Fields, RoundCollection, RoundOptions
 from reviewrank.values.study import StudyJob
 from reviewrank.workflows.review import Review
 from reviewrank_cli.connection import Server
@@ -34,7 +33,8 @@ from reviewrank_cli.report.review import proof_parts, review_part
 SEED = 0
 REVIEW_EXAMPLES, DOCUMENTS = 500, 2000
 # How far each job has got when it is shown.
-FIRST_PRIVILEGE_REVIEWS, FIRST_CODED = 50, 150
+FIRST_PRIVILEGE_REVIEWS, FIRST_CODED = 50, 90
+CODED_IN_A_ROUND = 30
 CODING_EXAMPLES, ANSWERS = 200, 1000
 
 
@@ -48,7 +48,7 @@ def run_demo(out: Path | None, server: Server) -> None:
     note("Starting. The first run after installing also compiles, which takes a while.")
     with server.connect() as client:
         click.secho("All the data below is synthetic: a program made it up.", bold=True)
-        parts = [*_review(client, matter[1]), *_code(client, *survey)]
+        parts = [*_review(client, matter[1]), *_code(client, survey[1])]
     report = page("Demo: a matter and a survey", parts, synthetic=True)
     tables = files.matter_tables(*matter) | files.survey_tables(*survey) | study_tables(SEED)
     files.write_folder(folder, tables, files.matter_texts(matter[1]) | {"report.html": report})
@@ -57,7 +57,7 @@ def run_demo(out: Path | None, server: Server) -> None:
         "The synthetic sample is beside it. Try:\n"
         f"  cd {shlex.quote(click.format_filename(folder))}\n"
         "  reviewrank review matter/collection.csv --request battery --costs cs1 --out plan.csv\n"
-        "  reviewrank code survey/answers.csv --examples survey/examples.csv --out coded.csv\n"
+        "  reviewrank code survey/answers.csv --frame survey/frame.csv --out coded.csv\n"
         "  reviewrank simulate matter/truth.csv"
     )
 
@@ -91,21 +91,18 @@ def _review(client: Client, collection: Sequence[Document]) -> list[Part]:
     return [review_part(request, result, ids, {}, "$"), *proof_parts(review.result())]
 
 
-def _code(client: Client, examples: Sequence[Answer], answers: Sequence[Answer]) -> list[Part]:
+def _code(client: Client, answers: Sequence[Answer]) -> list[Part]:
     frame, texts = survey_frame(), [answer.text for answer in answers]
     weights = np.array([answer.weight for answer in answers])
     job = InspectionJob(target=0.95, frame=frame.rules(), weights=weights)
-    codes = np.array([[code.code in one.codes for code in FRAME] for one in examples], np.int8)
-    result = client.coding_round(
-        CodingRoundRequest(
-            RoundCollection(texts, [example.text for example in examples]),
-            Judgments(len(texts) + np.arange(len(examples)), codes),
-            CodingBrief(frame.brief()),
-            job,
-            RoundOptions(return_scores=True),
-            study=StudyJob(np.zeros(len(texts), np.int32), typical_answers=3),
-        )
-    )
+    truth = np.array([[code.code in one.codes for code in FRAME] for one in answers])
+    study = StudyJob(np.zeros(len(texts), np.int32), typical_answers=3)
+    coding = client.start_coding(answers=texts, frame=frame.brief(), job=job, study=study)
+    for _ in range(FIRST_CODED // CODED_IN_A_ROUND):
+        rows = coding.next_batch(CODED_IN_A_ROUND)
+        coding.record(rows, truth[rows])
+    options = replace(coding.request.options, return_scores=True)
+    result = client.coding_round(replace(coding.request, options=options))
     terminal.show_coding(answers, result, job)
     question = Question("text", "What should the railway do better?", 0, texts, texts)
     coded = CodedAnswers([answer.id for answer in answers], [question], frame.entries, job, result)

@@ -9,6 +9,7 @@ import numpy as np
 from reviewrank import InspectionJob
 from reviewrank.values.arrays import Floats
 from reviewrank.values.coding_round import CodingRound
+from reviewrank.values.inspection import ANSWER_STATUSES
 from reviewrank.values.review import DECISIONS, LOG, PRODUCE, REVIEWS, WITHHOLD
 from reviewrank.values.review_round import ReviewRound
 from reviewrank_cli.demo.matter import Document
@@ -78,6 +79,8 @@ def show_coding(answers: Sequence[Answer], result: CodingRound, job: InspectionJ
     inspection, scores = result.inspection, result.scores
     assert scores is not None
     _job(f"A synthetic survey: what do {len(answers):,} passengers want from their railway?")
+    coded = np.count_nonzero(inspection.statuses == ANSWER_STATUSES.index("inspected"))
+    click.echo(f"It starts from a code frame and no labels. After {count(coded, 'answer')}:")
 
     def in_doubt(posteriors: Floats) -> str:
         code = int(np.abs(posteriors - 0.5).argmin())

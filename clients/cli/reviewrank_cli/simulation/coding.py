@@ -1,12 +1,13 @@
 """How true accuracy rises under each method of inspection, on one trial."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from reviewrank import Client, InspectionJob
-from reviewrank.values.arrays import Flags, Floats
+from reviewrank.values.arrays import YES, Flags, Floats
 from reviewrank_cli.simulation.trial import Method, Trial
 from reviewrank_service.decisions.coding.measure import Contingency
 from reviewrank_service.decisions.coding.paper import validated_table
@@ -25,14 +26,10 @@ PUBLISHED = {
 REFERENCE_DEPTH = 0.2
 
 
-def default_curve(
-    client: Client, trial: Trial, job: InspectionJob, learn: bool, encoder: str | None = None
-) -> Floats:
-    """True F is taken after each batch, and interpolated within it."""
-    truth = trial.truth
-    coding = client.start_coding(
-        trial.examples, trial.known, trial.collection, job=job, learn=learn, encoder=encoder
-    )
+def default_curve(client: Client, trial: Trial, job: InspectionJob, **brief: Any) -> Floats:
+    """`brief` holds further keywords of `start_coding`. F is interpolated within a batch."""
+    truth, examples = trial.truth, () if trial.examples is None else (trial.examples, trial.known)
+    coding = client.start_coding(*examples, answers=trial.collection, job=job, **brief)
     depths, accuracies = [0], []
     while True:
         accuracies.append(Contingency.of(coding.codes(), truth).accuracy(job.average, job.beta))
@@ -64,19 +61,38 @@ class PublishedCoder:
         assert validated is not None
         return cls(assigned, posteriors, validated)
 
-    def curves(self, truth: Flags, job: InspectionJob) -> dict[Method, Floats]:
+    def curves(
+        self, truth: Flags, job: InspectionJob, coded: Flags | None = None
+    ) -> dict[Method, Floats]:
         found = published_curves(
-            self.assigned, self.posteriors, self.validated, truth, job.average, job.beta
+            self.assigned, self.posteriors, self.validated, truth, job.average, job.beta, coded
         )
         return {method: found[key] for key, method in PUBLISHED.items()}
+
+
+def with_best_sample(
+    client: Client, trials: Iterable[Trial], job: InspectionJob
+) -> tuple[int, dict[Method, Floats]]:
+    """The size of sample that suits the dynamic method in hindsight, and the curves with it.
+
+    They count the sample's labels too, and are NaN until it is coded.
+    """
+    runs = []
+    for trial in trials:
+        curves = PublishedCoder.of(client, trial).curves(trial.truth, job, trial.known == YES)
+        sample = np.full(len(trial.known), np.nan)
+        runs.append((len(sample), {name: np.append(sample, one) for name, one in curves.items()}))
+    # They are compared where all have a classifier.
+    largest = max(size for size, _ in runs)
+    return max(runs, key=lambda run: run[1][DYNAMIC][largest:].mean())
 
 
 def at_depth(curve: Floats, share: float) -> float:
     return float(curve[round(share * (len(curve) - 1))])
 
 
-def depth_to_match(curve: Floats, dynamic: Floats) -> float:
-    """The share inspected on reaching the dynamic method's F at REFERENCE_DEPTH; NaN for never."""
+def depth_to_match(curve: Floats, dynamic: Floats, sample: int = 0) -> float:
+    """The share labelled on reaching the dynamic F at REFERENCE_DEPTH past its sample, or NaN."""
     # Curves are rounded to single precision on the way.
-    reached = curve >= at_depth(dynamic, REFERENCE_DEPTH) - 1e-6
+    reached = curve >= at_depth(dynamic[sample:], REFERENCE_DEPTH) - 1e-6
     return float(reached.argmax() / (len(curve) - 1)) if reached.any() else np.nan

@@ -31,19 +31,20 @@ def error_reduction_part(
 
 
 def _error_reduction_chart(curves: Mapping[Method, Floats]) -> Chart | None:
-    """All curves start from the error of the paper's classifier, so that higher is better."""
-    if not (first_error := 1 - float(curves[DYNAMIC][0])):
+    """All curves start where the paper's classifier does, and from its error."""
+    start = np.count_nonzero(np.isnan(curves[DYNAMIC]))
+    if not (first_error := 1 - float(curves[DYNAMIC][start])):
         return None
     lines, drawn = [], Counter[str]()
     for method, curve in curves.items():
         style = f"{method.kind} dashed" if drawn[method.kind] else method.kind
         drawn[method.kind] += 1
-        depths = np.linspace(0, 1, len(curve))
-        lines.append(Line(method.name, depths, error_reduction(curve, first_error), style))
+        depths = np.linspace(0, 1, len(curve))[start:]
+        lines.append(Line(method.name, depths, error_reduction(curve[start:], first_error), style))
     lowest = min(float(line.y.min()) for line in lines)
     return Chart(
-        "Error reduction against the share of answers inspected, for each method",
-        Axis.over("Answers inspected", 0, 1, "{:.0%}".format),
+        "Error reduction against the share of answers that people coded, for each method",
+        Axis.over("Answers coded by people, the sample included", 0, 1, "{:.0%}".format),
         Axis.over("Error removed", lowest, 1, "{:.0%}".format),
         lines,
     )

@@ -13,6 +13,8 @@ class Setup:
     train_size: int | None
     replay_size: int | None
     seed: int
+    request: str
+    frame: Path | None
     # A cost file, or a preset's name.
     costs: Path | str
     average: Literal["macro", "micro"]

@@ -43,7 +43,9 @@ class Comparison:
         return text_table(self.header, self.rows, "<" + ">" * len(self.columns))
 
 
-def review_comparison(outcomes: Mapping[Method, Outcome]) -> Comparison:
+def review_comparison(
+    outcomes: Mapping[Method, Outcome], samples: Mapping[Method, int]
+) -> Comparison:
     each, minecore = outcomes.values(), outcomes[MINECORE].cost
     return Comparison(
         list(outcomes),
@@ -51,33 +53,40 @@ def review_comparison(outcomes: Mapping[Method, Outcome]) -> Comparison:
             Column("cost", [outcome.cost for outcome in each], amount),
             Column("x MINECORE", [one.cost / (minecore or nan) for one in each], "{:.2f}".format),
             Column("of mistakes", [outcome.error_cost for outcome in each], amount),
+            Column("sample", [samples.get(method, nan) for method in outcomes], count),
             Column("resp. reviews", [outcome.responsiveness_reviews for outcome in each], count),
             Column("priv. reviews", [outcome.privilege_reviews for outcome in each], count),
             Column("missed", [outcome.missed for outcome in each], count),
             Column("leaked", [outcome.leaked for outcome in each], count),
         ],
         [
-            "Cost counts reviews and mistakes; labelling the examples is the same for all.",
+            "Cost counts mistakes and every review, those of the sample too.",
             "Missed: responsive, but withheld as not responsive. Leaked: privileged, but produced.",
-            "The two rankings make as many reviews as MINECORE, and use its classifier.",
+            "The two rankings make as many reviews as MINECORE does with their sample.",
         ],
     )
 
 
-def coding_comparison(curves: Mapping[Method, Floats], measure: str) -> Comparison:
+def coding_comparison(curves: Mapping[Method, Floats], measure: str, sample: int = 0) -> Comparison:
+    """The first `sample` labels of a curve are the published methods' examples."""
     each, fixed = curves.values(), "{:.3f}".format
+    start = sample / (len(curves[DYNAMIC]) - 1)
     accuracies = [
-        Column(f"F at {depth:.0%}", [at_depth(curve, depth) for curve in each], fixed)
+        Column(
+            f"F at {start + (1 - start) * depth:.0%}",
+            [at_depth(curve[sample:], depth) for curve in each],
+            fixed,
+        )
         for depth in (0, 0.05, 0.1, REFERENCE_DEPTH)
     ]
-    depths = [depth_to_match(curve, curves[DYNAMIC]) for curve in each]
-    ener = [expected_normalised_error_reduction(curve, 0.1) for curve in each]
+    depths = [depth_to_match(curve, curves[DYNAMIC], sample) for curve in each]
+    ener = [expected_normalised_error_reduction(curve[sample:], 0.1) for curve in each]
     return Comparison(
         list(curves),
         [*accuracies, Column("depth to match", depths, percent), Column("ENER(0.10)", ener, fixed)],
         [
-            f"F is the true {measure} once that share of the answers is inspected.",
-            f"Depth to match: the share inspected to reach the dynamic F at {REFERENCE_DEPTH:.0%}.",
+            f"F is the true {measure} once people have coded that share, the sample included.",
+            f"Depth to match: the share coded to reach the dynamic {accuracies[-1].name}.",
             "ENER starts from a method's own error, so it compares rankings, not classifiers.",
             "All but reviewrank use the paper's classifier. Oracle1 knows its true error counts,",
             "and Oracle2 knows which codes are wrong: no real method can know either.",

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 from reviewrank_cli.demo.files import choose_folder
@@ -20,7 +21,8 @@ def test_the_demo_shows_four_results_and_its_suggestions_work(run, monkeypatch):
     assert "cd reviewrank-demo-2\n" in output
     monkeypatch.chdir("reviewrank-demo-2")
     page = Page(Path("report.html").read_text("utf-8"))
-    assert page.text.count("· synthetic") == 3 and len(page.lines) == 3
+    assert "Synthetic data." in page.text and "Passed: the review found" in page.text
+    assert len(page.lines) >= 3 and not re.search(r"\bnan\b|not known", output + page.text)
     for name in ("matter/collection.csv", "matter/examples.csv", "survey/answers.csv"):
         assert all(row["id"].startswith("SYNTH-") for row in load(name))
     suggested = [

@@ -5,7 +5,12 @@ import pytest
 
 from reviewrank import Costs, InspectionJob, PriorOptions, ReviewJob
 from reviewrank_cli.simulation import review
-from reviewrank_cli.simulation.coding import PublishedCoder, default_curve, depth_to_match
+from reviewrank_cli.simulation.coding import (
+    PublishedCoder,
+    default_curve,
+    depth_to_match,
+    with_best_sample,
+)
 from reviewrank_cli.simulation.trial import Trial
 from reviewrank_service.replay.review import Outcome
 from tests.clients.cli.commands.helpers import answers, documents, load, save
@@ -27,32 +32,35 @@ def test_a_review_is_replayed_by_every_method(run):
     save("matter.csv", [*rows, rows[0] | {"id": "scan", "text": " "}])
     Path("costs.toml").write_text('preset = "cs1"\nreview_responsive = 2')
     output = run("simulate matter.csv --costs costs.toml --out table.csv --report page.html")
-    assert "Trained on 90 rows" in output and "replayed 210 others" in output
+    assert "Replayed 300 rows" in output and "10, 18, 36 or 75 rows, whichever did best" in output
     table = figures("table.csv")
-    assert list(table)[:4] == [
-        *("reviewrank", "reviewrank, no learning", "MINECORE", "MINECORE with EMQ")
-    ]
+    assert list(table)[:3] == ["reviewrank", "MINECORE", "MINECORE with EMQ"]
     for row in table.values():
         reviews = 2 * row["resp. reviews"] + 5 * row["priv. reviews"]
         assert row["cost"] == reviews + row["of mistakes"]
-    for ranking in ("uncertainty ranking", "relevance ranking"):
-        for reviews in ("resp. reviews", "priv. reviews"):
-            assert table[ranking][reviews] == table["MINECORE"][reviews]
-    assert table["fully manual"]["resp. reviews"] == 210
+    assert table["fully manual"]["resp. reviews"] == 300
+    assert table["fully automatic"]["resp. reviews"] == table["fully automatic"]["sample"]
     assert table["reviewrank"]["cost"] < table["fully automatic"]["cost"]
     assert f"MINECORE {table['MINECORE']['cost']:,.0f}" in Page(Path("page.html").read_text()).text
+
+    run("simulate matter.csv --costs costs.toml --train-size 36 --request merger --out one.csv")
+    one = figures("one.csv")
+    assert all(table[name]["cost"] <= one[name]["cost"] for name in list(table)[1:])
+    for ranking in ("uncertainty ranking", "relevance ranking"):
+        for reviews in ("resp. reviews", "priv. reviews"):
+            assert one[ranking][reviews] == one["MINECORE"][reviews]
 
 
 def test_coding_is_replayed_by_every_method(run):
     save("survey.csv", answers(300, seed=1))
     line = "simulate survey.csv --train-size 80 --replay-size 100 --average micro --seed"
     output = run(f"{line} 1 --out table.csv --report page.html")
-    assert "Trained on 80 rows" in output and "replayed 100 others" in output
+    assert "Replayed 180 rows" in output and "sample of 80 rows" in output
     table = figures("table.csv")
-    assert len(table) == len(Page(Path("page.html").read_text("utf-8")).lines) == 8
+    assert len(table) == len(Page(Path("page.html").read_text("utf-8")).lines) == 7
     ener = {method: row["ENER(0.10)"] for method, row in table.items()}
     assert ener["Oracle2"] > ener["utility, dynamic"] > ener["random"] == pytest.approx(0, abs=0.03)
-    assert table["utility, dynamic"]["depth to match"] <= 0.2
+    assert 80 / 180 <= table["utility, dynamic"]["depth to match"] <= 100 / 180 + 1e-6
     run(f"{line} 2 --out other.csv")
     assert load("other.csv") != load("table.csv")
 
@@ -60,7 +68,7 @@ def test_coding_is_replayed_by_every_method(run):
 def test_a_faultless_classifier_leaves_nothing_to_plot(run):
     words = ("price", "staff") * 30
     save("easy.csv", [{"id": n, "text": word, "codes": word} for n, word in enumerate(words)])
-    assert "nan" not in run("simulate easy.csv --report page.html")
+    assert "nan" not in run("simulate easy.csv --train-size 30 --report page.html")
     assert "made no error" in Path("page.html").read_text("utf-8")
 
 
@@ -131,6 +139,17 @@ def test_the_papers_classifier_is_not_denied_the_one_code_rule(client):
     coder = PublishedCoder.of(client, Trial.of(rows, single, np.arange(150), np.arange(150, 400)))
     assert (coder.assigned.sum(axis=1) == 1).all()
     assert (coder.assigned.argmax(axis=1) == coder.posteriors.argmax(axis=1)).all()
+
+
+def test_the_published_curves_count_their_sample_and_the_whole_file(client):
+    trial, job = trial_of("dense"), InspectionJob(average="micro")
+    size, curves = with_best_sample(client, [trial], job)
+    assigned = np.vstack([trial.known, PublishedCoder.of(client, trial).assigned])
+    truth = np.vstack([trial.known, trial.truth])
+    first = 2 * (assigned & truth).sum() / (assigned.sum() + truth.sum())
+    for curve in curves.values():
+        assert (size, len(curve)) == (150, 401) and np.isnan(curve[:size]).all()
+        assert curve[[size, -1]] == pytest.approx([first, 1])
 
 
 def test_depth_to_match():
