@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -95,7 +94,7 @@ def test_the_guide_runs_as_written(run):
 
 
 def test_the_guide_runs_on_real_answers(run, reference):
-    """A real set's answers are dealt out to two questions and three waves."""
+    """A real set's answers are dealt out to two questions and three waves. Its frame lacks codes."""
     data = datasets.load("anes_office_pelosi")
     study, truth = [], {}
     for n in range(450):
@@ -105,12 +104,18 @@ def test_the_guide_runs_on_real_answers(run, reference):
         truth |= {(f"R{n}", question): record["labels"] for question, record in pair.items()}
     save("study.csv", study[:300])
     save("wave-3.csv", study[300:])
-    for name in ("frame.csv", "frame-2.csv"):
-        shutil.copy(data.folder / "frame.csv", name)
+    frame = load(data.folder / "frame.csv")
+    missed = sorted(set(data.names) - {row["code"] for row in frame})
+    save("frame.csv", frame)
+    save("frame-2.csv", frame + [{"code": code, "label": ""} for code in missed])
+
+    def right(key, question, offered):
+        return [c for c in truth[key, question] if offered is None or c in offered.split(";")]
+
     lines = [[re.sub(r"^(study|wave-3)\.xlsx", r"\1.csv", word) for word in line] for line in GUIDE]
     # Most of its codes are too rare for an average over codes to say much of 600 answers.
     lines = [line + ["--average", "micro"] * ("--target" in line) for line in lines[2:]]
-    output = follow(run, lines, lambda key, question, _: truth[key, question])
+    output = follow(run, lines, right)
     assert float(re.search(r"  f1 +([\d.]+)%", output)[1]) > 85
     for code, row in shares_of("Q1").items():
         true = 100 * np.mean([code in truth[f"R{n}", "Q1"] for n in range(300)])

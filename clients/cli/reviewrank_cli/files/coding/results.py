@@ -1,8 +1,9 @@
 """What a round gave for the questions that share a frame, in the terms of the user's files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -38,10 +39,14 @@ class CodedAnswers:
     def inspection(self) -> Inspection:
         return self.result.inspection
 
-    @property
+    @cached_property
     def crosstab(self) -> Crosstab:
-        assert self.result.study.crosstab is not None, "the request names its questions"
-        return self.result.study.crosstab
+        """With NaN for the estimates that nothing supports yet."""
+        table, known = self.result.study.crosstab, np.isfinite(self.inspection.frequencies.estimate)
+        assert table is not None, "the request names its questions"
+        parts = "estimate", "lower", "upper", "population_lower", "population_upper"
+        masked: dict[str, Any] = {p: np.where(known, getattr(table, p), np.nan) for p in parts}
+        return replace(table, **masked)
 
     @cached_property
     def texts(self) -> list[str]:

@@ -52,7 +52,8 @@ def read_workbook(path: Path, reading: Reading) -> Grid:
     ] or list(sheets)
     if not likely:
         raise FileProblem(path, "it is empty")
-    if len(likely) > 1:
+    # Beside a work list of ours stands its frame, whose labels may look like a header.
+    if len(likely) > 1 and likely[:2] != ["reviewrank", "frame"]:
         fix = "pick one with --sheet"
         if reading.companion:
             fix = "hide the others or, for examples, pick one with --examples-sheet"
