@@ -94,7 +94,7 @@ def test_the_guide_runs_as_written(run):
 
 
 def test_the_guide_runs_on_real_answers(run, reference):
-    """A real set's answers are dealt out to two questions and three waves. Its frame lacks codes."""
+    """A real set, whose frame lacks codes, is dealt out to two questions and three waves."""
     data = datasets.load("anes_office_pelosi")
     study, truth = [], {}
     for n in range(450):
