@@ -29,7 +29,7 @@ def measure(scratch):
     def large(arguments):
         command, peaks = [sys.executable, "-c", _WITH_PEAK, REVIEWRANK, *arguments.split()], []
         seconds = once(lambda: peaks.append(subprocess.check_output(command, cwd=scratch)))
-        return f"{duration(seconds)}, {int(peaks[0]) * 1024 / 1e6:.0f} MB"
+        return seconds, f"{duration(seconds)}, {int(peaks[0]) * 1024 / 1e6:.0f} MB"
 
     yield Row("`reviewrank --help`", duration(median(partial(run, "--help"))))
 
@@ -42,18 +42,35 @@ def measure(scratch):
     seconds = median(partial(run, code("few.csv", "out.csv")))
     yield Row("`code`: 700 examples, 2,000 answers", duration(seconds))
     yield Row(
-        "`code`: 200,000 answers, with a report", large(code("many.csv", "out.csv --report r.html"))
+        "`code`: 200,000 answers, with a report",
+        large(code("many.csv", "out.csv --report r.html"))[1],
     )
 
     texts, labels = review_set("reuters21578")
     names = "id", "text", "responsive", "privileged"
     _write(scratch / "sample.csv", names, texts, *labels[:EXAMPLES].T.astype(int), prefix="e")
-    review = "review matter.dat --examples sample.csv --costs cs1 --out plan.csv --report r.html"
-    for rows in map(scaled, (10_000, 1_000_000)):
-        path = scratch / "matter.dat"
-        _write(path, ("id", "text"), _cycled(texts, rows), delimiter="\x14", quotechar="þ")
-        work = f"`review`: a load file of {rows:,} documents, {path.stat().st_size / 1e6:.0f} MB"
-        yield Row(f"{work}, with a report", large(review))
+    review = "review {} --examples sample.csv --costs cs1 --out plan.csv".format
+    load_file = {"delimiter": "\x14", "quotechar": "þ"}
+    _write(scratch / "few.dat", ("id", "text"), _cycled(texts, scaled(10_000)), **load_file)
+    yield Row(
+        f"`review`: {scaled(10_000):,} documents, with a report",
+        large(review("few.dat --report r.html"))[1],
+    )
+    many = list(_cycled(texts, scaled(1_000_000)))
+    with reviewrank_server() as (client, _):
+        start_review = partial(client.start_review, texts[:EXAMPLES], *labels[:EXAMPLES].T)
+        start_review(many[:1000]).next_batch()
+        theirs = once(lambda: start_review(many).next_batch())
+    for name, dialect in (("many.dat", load_file), ("many.csv", {})):
+        _write(path := scratch / name, ("id", "text"), many, **dialect)
+        seconds, ours = large(review(name))
+        yield Row(
+            f"`review`: {len(many):,} documents in a {path.suffix} file of "
+            f"{path.stat().st_size / 1e6:.0f} MB",
+            ours,
+            f"the Python client on the same texts: {duration(theirs)}",
+            f"{seconds / theirs:.2g} times as long",
+        )
 
     def start():
         with reviewrank_server():

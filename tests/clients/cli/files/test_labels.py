@@ -6,7 +6,7 @@ import pytest
 from reviewrank import Costs
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.inputs.costs import read_costs
-from reviewrank_cli.files.inputs.groups import duplicates_by_hash, families_of
+from reviewrank_cli.files.inputs.groups import families_of
 from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.numbers import parse_numbers
@@ -173,8 +173,3 @@ def test_families_follow_groups_and_chains_of_parents():
     assert partition(families_of(ids, ["", "A1", "", "", "F", "F "], None)) == [[0, 1], [4, 5]]
     # Family 1 is not document 1.
     assert partition(families_of(["1", "2", "3"], ["", "1", "1"], None)) == [[1, 2]]
-
-
-def test_a_shared_hash_makes_duplicates_only_of_the_same_text():
-    found = duplicates_by_hash(["ab", "AB", "ab", "cd", "", ""], np.array([5, 5, 6, 5, 0, 0]))
-    assert partition(found) == [[0, 1], [2], [3]]

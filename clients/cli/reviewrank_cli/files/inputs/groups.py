@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from reviewrank.values.arrays import Integers
-from reviewrank.values.models import BLANK
 from reviewrank_cli.files import names
 
 _NOTHING = frozenset(
@@ -104,17 +103,3 @@ def families_of(
     graph = coo_matrix((np.ones(len(links)), (ends[0], ends[1])), shape=(size, size))
     families = connected_components(graph, directed=False)[1][: len(ids)]
     return np.where(np.bincount(families)[families] > 1, families, -1).astype(np.int64)
-
-
-def duplicates_of(groups: Sequence[str]) -> Integers:
-    return numbered(keys_of(groups))
-
-
-def duplicates_by_hash(hashes: Sequence[str], fingerprints: Integers | None) -> Integers:
-    """Both the file's hash and its text must agree, so that a stale hash hides no document."""
-    if fingerprints is None:
-        return duplicates_of(hashes)
-    return numbered(
-        None if key is None and text == BLANK else (key, text)
-        for key, text in zip(keys_of(hashes), fingerprints.tolist(), strict=True)
-    )

@@ -13,7 +13,7 @@ from reviewrank.values.models import REVIEW_LABELS, Scores
 from reviewrank.values.review import ReviewJob
 from reviewrank.values.rounds import NO_OPINION, Fields, Judgments, Opinions, RoundCollection
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.groups import duplicates_by_hash, duplicates_of, families_of
+from reviewrank_cli.files.inputs.groups import families_of, keys_of, numbered
 from reviewrank_cli.files.inputs.metadata import (
     field_cells,
     field_columns,
@@ -22,7 +22,7 @@ from reviewrank_cli.files.inputs.metadata import (
 )
 from reviewrank_cli.files.inputs.opinions import read_opinions, review_opinion
 from reviewrank_cli.files.inputs.outside import OutsideExamples
-from reviewrank_cli.files.inputs.posteriors import fingerprints_of, own_scores, posterior_columns
+from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
 from reviewrank_cli.files.inputs.provenance import provenance_columns
 from reviewrank_cli.files.inputs.records import Records
 from reviewrank_cli.files.inputs.review_columns import CodingColumn
@@ -55,6 +55,7 @@ class Matter:
     opinions: Opinions | None
     families: Integers | None
     duplicates: Integers | None
+    file_hashes: Integers | None
     forced: Flags | None
     # A column such as "Potentially Privileged" warns of these.
     screened: Flags | None
@@ -70,6 +71,7 @@ class Matter:
             job,
             families=self.families,
             duplicates=self.duplicates,
+            file_hashes=self.file_hashes,
             review_cost_factors=self.cost_factors,
             rules=replace(job.rules, forced_review=self.forced, privilege_screen=self.screened),
         )
@@ -143,7 +145,7 @@ def read_matter(
         scores,
         _opinions(collection, reading),
         _families(collection, volumes),
-        _duplicates(collection, volumes),
+        *_copies(collection, volumes),
         _forced(volumes),
         _screened(collection, files),
         _cost_factors(volumes),
@@ -210,14 +212,17 @@ def _families(collection: Volumes, volumes: Sequence[_Volume]) -> Integers | Non
     return families_of(collection.ids, groups, parents, children)
 
 
-def _duplicates(collection: Volumes, volumes: Sequence[_Volume]) -> Integers | None:
-    if groups := _cells(volumes, "duplicates"):
-        return duplicates_of(groups)
-    if not (hashes := _cells(volumes, "file hash")):
-        return None
-    if not collection.has_text:
-        return duplicates_of(hashes)
-    return duplicates_by_hash(hashes, np.concatenate(list(map(fingerprints_of, collection.parts))))
+def _copies(
+    collection: Volumes, volumes: Sequence[_Volume]
+) -> tuple[Integers | None, Integers | None]:
+    """The groups of duplicates and the files' hashes. With no text, a hash alone makes a group."""
+    groups, hashes = (
+        numbered(keys_of(cells)) if (cells := _cells(volumes, role)) else None
+        for role in ("duplicates", "file hash")
+    )
+    if groups is None and not collection.parts[0].has_content:
+        return hashes, None
+    return groups, hashes
 
 
 def _forced(volumes: Sequence[_Volume]) -> Flags | None:
@@ -254,9 +259,7 @@ def _scores(volumes: Sequence[_Volume]) -> Scores | None:
             table = volume.rows.table
             raise table.problem(f"`p_{min(missing)}` is not among {table.describe()}")
     parts = [own_scores(volume.rows, volume.posteriors) for volume in volumes]
-    prints = [part.fingerprints for part in parts if part.fingerprints is not None]
-    posteriors = np.concatenate([part.posteriors for part in parts])
-    return Scores(posteriors, parts[0].card, np.concatenate(prints) if prints else None)
+    return Scores(np.concatenate([part.posteriors for part in parts]), parts[0].card)
 
 
 def _fields(collection: Volumes, outside: OutsideExamples) -> Fields:

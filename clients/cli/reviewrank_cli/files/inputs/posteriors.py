@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
-from reviewrank.values.arrays import Integers
-from reviewrank.values.models import BLANK, ModelCard, Scores
+from reviewrank.values.models import ModelCard, Scores
 from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.codes import code_name
 from reviewrank_cli.files.tables.collection import Collection
@@ -26,15 +24,5 @@ def posterior_columns(table: Table) -> dict[str, int]:
 
 
 def own_scores(collection: Collection, columns: Mapping[str, int]) -> Scores:
-    """Text, if the file has it, still shows which rows are blank and which are the same."""
     posteriors = np.column_stack([collection.numbers(n, most=1) for n in columns.values()])
-    fingerprints = None if collection.text_column is None else fingerprints_of(collection)
-    return Scores(posteriors, ModelCard(labels=tuple(columns)), fingerprints)
-
-
-def fingerprints_of(collection: Collection) -> Integers:
-    hashes = (
-        xxh3_64_intdigest(text.encode(errors="replace")) >> 1 | 2 if text else BLANK
-        for text in map(str.strip, collection.contents())
-    )
-    return np.fromiter(hashes, np.int64, len(collection))
+    return Scores(posteriors, ModelCard(labels=tuple(columns)))
