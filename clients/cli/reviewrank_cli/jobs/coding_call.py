@@ -127,7 +127,7 @@ class CodingRun:
 
     def _collection(self, questions: list[int], outside: list[Coding]) -> RoundCollection:
         survey = self.survey
-        if self.scores:
+        if self.scores and survey.rows.text_column is None:
             return RoundCollection(scores=self.scores)
         if survey.rows.features_column is None:
             texts = [text for n in questions for text in survey.questions[n].contents]
@@ -137,4 +137,4 @@ class CodingRun:
         examples = documents_of(outside, survey.table) if outside else None
         width = max(answers.width, examples.width if examples else 0)
         chunks = partial(with_width(answers, width).chunks, 1 << 20)
-        return RoundCollection(chunks, examples and with_width(examples, width))
+        return RoundCollection(chunks, examples and with_width(examples, width), scores=self.scores)

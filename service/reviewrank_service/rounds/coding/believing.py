@@ -39,6 +39,8 @@ def from_scores(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedF
     """The caller's own posteriors, as a single call would take them."""
     assert inputs.scores
     scores = checked_scores(inputs.scores, for_review=False)
+    if inputs.collection.kind:
+        scores = replace(scores, fingerprints=inputs.collection.fingerprints(exact=False))
     card, posteriors = scores.card, scores.posteriors
     if not inputs.scores.card.labels and len(card.labels) == len(frame.codes):
         card = replace(card, labels=frame.names)
