@@ -42,7 +42,6 @@ def estimate_priors(
     options: PriorOptions,
     *,
     known: Integers | None = None,
-    weights: Floats | None = None,
 ) -> Priors:
     """`known` (documents by labels) holds what people have found. Blanks stay out."""
     if not 0 < options.confidence < 1:
@@ -51,7 +50,7 @@ def estimate_priors(
     collection = _Collection(
         np.ascontiguousarray(scores.posteriors),
         np.empty((0, labels), np.int8) if known is None else np.ascontiguousarray(known, np.int8),
-        _document_weights(scores, weights),
+        _document_weights(scores),
     )
     if card.privilege_given_responsive and with_task(card).task == "review":
         return _review_priors(collection, card, options)
@@ -158,15 +157,7 @@ def _calibration(collection: _Collection, card: ModelCard, labels: slice) -> Cal
     return Calibration(priors, stated, positives, negatives, with_task(card).task != "review")
 
 
-def _document_weights(scores: Scores, weights: Floats | None) -> Doubles:
-    """Scaled to add up to Kish's effective number of documents."""
+def _document_weights(scores: Scores) -> Doubles:
+    """0 for a blank and 1 for the others; empty if there is no blank."""
     counted = None if scores.fingerprints is None else scores.fingerprints != BLANK
-    if weights is None:
-        return np.empty(0) if counted is None or counted.all() else counted.astype(float)
-    if weights.shape != (len(scores.posteriors),) or (weights < 0).any():
-        raise InvalidInput("inspection.weights", "needs one value, 0 or above, for each answer")
-    scaled = np.array(weights if counted is None else weights * counted, float)
-    if scaled.any():
-        scaled /= scaled.max()
-        scaled *= scaled.sum() / np.square(scaled).sum()
-    return scaled
+    return np.empty(0) if counted is None or counted.all() else counted.astype(float)

@@ -163,15 +163,13 @@ def test_a_fully_known_collection_has_its_exact_share():
     assert np.r_[priors.lower, priors.estimate, priors.upper] == pytest.approx(truth.mean())
 
 
-def test_blanks_stay_out_and_weights_count_like_repeats():
-    rng = np.random.default_rng(11)
-    _, posteriors = binary(rng, 400, 0.3, 0.1)
-    repeats, blank = rng.integers(1, 4, 400), np.arange(400) < 100
+def test_blanks_stay_out():
+    _, posteriors = binary(np.random.default_rng(11), 400, 0.3, 0.1)
+    blank = np.arange(400) < 100
     marked = scores(posteriors, [0.1], fingerprints=np.where(blank, BLANK, UNIQUE))
-    weighted = estimate_priors(marked, AUTO, weights=repeats * 1e30)
-    repeated = estimate_priors(scores(posteriors[~blank].repeat(repeats[~blank]), [0.1]), AUTO)
-    assert weighted.emq == pytest.approx(repeated.emq)
-    assert weighted.estimate == pytest.approx(repeated.estimate, abs=0.005)
+    mixed, alone = (estimate_priors(s, AUTO) for s in (marked, scores(posteriors[~blank], [0.1])))
+    assert mixed.emq == pytest.approx(alone.emq)
+    assert mixed.estimate == pytest.approx(alone.estimate, abs=0.005)
 
 
 def test_a_review_s_estimate_shows_a_change_too_slight_to_move_posteriors():
@@ -205,13 +203,6 @@ def test_extremes_give_probabilities(is_exclusive, options, fingerprint):
     assert priors.adjusted_posteriors is None or np.isfinite(priors.adjusted_posteriors).all()
 
 
-@pytest.mark.parametrize(
-    ("field", "given", "options", "weights"),
-    [
-        ("confidence", scores(np.ones(2)), PriorOptions(confidence=1), None),
-        ("weights", scores(np.ones(2)), AUTO, np.ones(3)),
-    ],
-)
-def test_bad_input_is_named(field, given, options, weights):
-    with pytest.raises(InvalidInput, match=field):
-        estimate_priors(given, options, weights=weights)
+def test_bad_input_is_named():
+    with pytest.raises(InvalidInput, match="confidence"):
+        estimate_priors(scores(np.ones(2)), PriorOptions(confidence=1))
