@@ -6,6 +6,7 @@ from statistics import NormalDist
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
 from reviewrank.values.arrays import Doubles, Floats, Integers
 from reviewrank.values.models import Scores
@@ -14,9 +15,9 @@ from reviewrank_service.decisions.coding.answers import NO_ANSWER, Answers
 from reviewrank_service.parallel import map_parallel
 
 # How far a code's log odds are out: before any judgment bears on them, and whatever is judged.
-_FIRST_SHIFT_ERROR, _LEAST_SHIFT_ERROR, _MOST_SHIFT_ERROR = 0.8, 0.1, 3.0
-# Counts err on the scale of log(count + this), so that a rare code's interval reaches upwards.
-_SKEW_OFFSET = 1.0
+_FIRST_SHIFT_ERROR, _LEAST_SHIFT_ERROR, _MOST_SHIFT_ERROR = 1.3, 0.17, 3.0
+# A ranked judgment says this much of the answers that are left, beside a random one.
+RANKED_INFORMATION = 0.35
 _CELLS_AT_ONCE = 1 << 19
 
 
@@ -98,18 +99,18 @@ def estimate_shares(
     errors = np.where(possible > confirmed, np.append(belief.shift_errors, by_net), 0)
     error, respondent = np.sqrt(noise + (errors * slope) ** 2), float(weights @ weights)
 
-    # The doubt is about the side that has less room: it is there that the interval is cut short.
-    offset = _SKEW_OFFSET * respondent
-    below, above = mean - confirmed + offset, possible - mean + offset
-    middle, reach = np.log(below / above), deviate * error * (1 / below + 1 / above)
-    lower, upper = (
-        confirmed - offset + (below + above) / (1 + np.exp(-(middle + side * reach).clip(-50, 50)))
-        for side in (-1, 1)
-    )
-    bounds = np.clip([lower, upper], confirmed, possible)
-    sampled = np.clip(_sample_bounds(belief, weights, nets, deviate), confirmed, possible)
-    narrower = (sampled[1] - sampled[0] > 0) & (sampled[1] - sampled[0] < bounds[1] - bounds[0])
-    lower, upper = np.where(narrower, sampled, bounds).clip(0, 1)
+    # Normal in the log odds of the open answers' share, so a rare code's interval reaches upwards.
+    below, above = mean - confirmed + respondent, possible - mean + respondent
+    spread = (error * (1 / below + 1 / above)).clip(max=_MOST_SHIFT_ERROR)
+    # Such a skewed belief has its middle nearer to the end than its mean is.
+    middle = np.log(below / above) - spread**2 / 4 * (above - below) / (above + below)
+    ends = expit(middle + np.outer([-deviate, deviate], spread))
+    lower, upper = np.clip(confirmed - respondent + (below + above) * ends, confirmed, possible)
+
+    least, most = _sample_bounds(belief, weights, nets, deviate)
+    narrower = most - least < upper - lower
+    start = np.clip(least, confirmed, possible - (most - least))
+    lower, upper = np.where(narrower, [start, start + most - least], [lower, upper]).clip(0, 1)
     return Shares(base, np.minimum(np.maximum(mean, lower), upper), lower, upper)
 
 

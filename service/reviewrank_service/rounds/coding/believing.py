@@ -11,7 +11,12 @@ from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank_service.decisions.analysis import checked_scores
 from reviewrank_service.decisions.coding.answers import Answers
 from reviewrank_service.decisions.coding.ranking import CodedAnswers
-from reviewrank_service.decisions.coding.shares import Belief, estimate_shares, shift_errors
+from reviewrank_service.decisions.coding.shares import (
+    RANKED_INFORMATION,
+    Belief,
+    estimate_shares,
+    shift_errors,
+)
 from reviewrank_service.decisions.evidence import evidence_of, with_evidence
 from reviewrank_service.decisions.priors import estimate_priors
 from reviewrank_service.models.learners.coding.blend import as_posteriors, in_frame, log_odds
@@ -70,11 +75,12 @@ def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: Judge
     sample = RandomSample.of(order, answers, teacher.random_examples(order))
     (rows, labels), trusts_examples = teacher.judged, bool(sample.examples.any())
     exclusive, outside = teacher.is_exclusive(sample.drawn), rows >= collection.size
+    is_drawn = np.isin(rows, answers.representatives[sample.drawn])
 
     if earlier and not teacher.learns:
         learnt = waves.as_it_is(earlier, inputs, frame)
     else:
-        learnt = teacher.learn(exclusive, np.isin(rows, sample.drawn) | (outside & trusts_examples))
+        learnt = teacher.learn(exclusive, is_drawn | (outside & trusts_examples))
     honest = ~outside & ~np.isin(rows, learnt.in_sample)
     judged = rows[honest], labels[honest]
     if earlier and teacher.learns:
@@ -99,8 +105,8 @@ def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: Judge
     scores = Scores(posteriors, card, fingerprints)
     priors, coded = _coded(scores, request, options, answers)
 
-    held_out = posteriors[judged[0]]
-    information = (held_out * (1 - held_out) * (judged[1] >= NO)).sum(axis=0, dtype=float)
+    held_out, worth = posteriors[judged[0]], np.where(is_drawn[honest], 1, RANKED_INFORMATION)
+    information = worth @ (held_out * (1 - held_out) * (judged[1] >= NO))
     information += learnt.example_information if trusts_examples else 0
     # The paper's learner holds nothing out, so the lottery cannot put its posteriors right.
     is_checked = trusts_examples or honest.any() or not answers.copies.any()

@@ -75,7 +75,7 @@ class Teacher:
             examples = np.random.default_rng(0).permutation(rows[outside])[:_COMPARED]
             both = np.sort(np.append(order[:_COMPARED], examples))
             matrix, inside = _as_matrix(self._features.take(both)), both < collection.size
-            return resemble(matrix[inside], matrix[~inside])
+            return resemble(matrix[inside], matrix[~inside], by_feature=True)
 
         name = "examples are alike", _digest(rows[outside]), *self._settings
         return labels[outside] if collection.prepared(name, compare) else labels[:0]
@@ -108,6 +108,9 @@ class Teacher:
 
     def _fit(self, rows: Integers, labels: Integers, sampled: Flags, exclusive: bool) -> Learnt:
         collection, features, encoder = self.inputs.collection, self._features, self._encoder
+        known, positives = (labels != UNKNOWN).sum(axis=0), (labels == YES).sum(axis=0)
+        if len(rows) < FIRST_DRAWS and (lone := (positives == known) & (known > 0)).any():
+            rows, labels, sampled = self._with_presumed(rows, labels, sampled, lone)
         prepared, taught, own = features.prepared, features.take(rows), rows < collection.size
         if taught.terms:
             size = 4 * taught.terms.matrix.shape[1] * labels.shape[1]
@@ -115,9 +118,8 @@ class Teacher:
         fitted = fit_frame(
             prepared.space, taught, labels, exclusive, frame=prepared.frame, wanted=own
         )
-        known, positives = (labels != UNKNOWN).sum(axis=0), (labels == YES).sum(axis=0)
         novelty = None
-        if taught.terms and not encoder and len(rows) >= FIRST_DRAWS:
+        if taught.terms and not encoder and known.max() >= FIRST_DRAWS:
             novelty = Novelty.of(taught.terms, positives / (known + 1))
 
         def score(block: Features, count: int) -> Floats:
@@ -143,6 +145,16 @@ class Teacher:
         model = Model(card, features.for_documents(fitted.scorer))
         in_sample = np.setdiff1d(rows[own], rows[fitted.rows])
         return Learnt(model, posteriors, in_sample, variances[~held_own].sum(axis=0))
+
+    def _with_presumed(
+        self, rows: Integers, labels: Integers, sampled: Flags, lone: Flags
+    ) -> tuple[Integers, Integers, Flags]:
+        """Some unjudged answers as a "no" to the `lone` codes, lest every answer seem to have them."""
+        others = np.random.default_rng(0).integers(self.inputs.collection.size, size=FIRST_DRAWS)
+        longer = np.union1d(rows, others)
+        table = np.tile(np.where(lone, NO, UNKNOWN).astype(np.int8), (len(longer), 1))
+        table[np.isin(longer, rows)] = labels
+        return longer, table, np.isin(longer, rows[sampled])
 
     def _by_the_paper(
         self, rows: Integers, labels: Integers, sampled: Flags, exclusive: bool

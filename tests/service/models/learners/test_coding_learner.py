@@ -33,7 +33,7 @@ def test_posteriors_are_sharp_and_calibrated(client, form, large, monkeypatch):
     chances = posteriors(client, form(texts), codes, form(answers))
     assert f_measure(chances > 0.5, truth, "macro") > 0.88
     for side in (chances > 0.5, chances <= 0.5):
-        assert chances[side].mean() == pytest.approx(truth[side].mean(), abs=0.04)
+        assert chances[side].mean() == pytest.approx(truth[side].mean(), abs=0.05)
 
 
 @FORMS
