@@ -98,14 +98,15 @@ def test_a_server_that_never_saw_the_model_gives_the_same_answer(client, tmp_pat
 
 
 def test_fingerprints_tell_blanks_and_repeats(client):
-    texts = ["None", "none ", "None", "", None, " \u00a0\r\n\ufeff", "?"]
+    texts = ["Fine", "fine ", "Fine", "", None, " \u00a0\r\n\ufeff", "No text"]
     review, coding = (
         client.score(texts, client.train(*collection("text", 50), task=task)).fingerprints
         for task in ("review", "coding")
     )
     assert review[0] == review[2] != review[1]
     assert coding[0] == coding[2] == coding[1]
-    assert (review == 0).tolist() == (coding == 0).tolist() == [0, 0, 0, 1, 1, 1, 0]
+    assert (review == 0).tolist() == [0, 0, 0, 1, 1, 1, 1]
+    assert (coding == 0).tolist() == [0, 0, 0, 1, 1, 1, 0]
 
 
 def test_the_manifest_changes_with_whatever_changes_the_result(client):

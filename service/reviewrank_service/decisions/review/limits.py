@@ -1,10 +1,5 @@
-"""Meeting a budget and a minimum recall, by Lagrange multipliers.
+"""The cheapest plan within a budget and a minimum recall."""
 
-A penalty on money, on reviews or on missed documents turns a limit on the collection into a cost
-for each document. The penalty that just meets the limit gives the cheapest plan that does.
-"""
-
-import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewrank.values.arrays import Flags, Integers
+from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.review import (
     FOUND_RESPONSIVE,
     NO_REVIEW,
@@ -24,19 +19,22 @@ from reviewrank_service.compiled import Read, Write, kernel
 from reviewrank_service.decisions.ordering import best_first
 from reviewrank_service.decisions.review import policy
 from reviewrank_service.decisions.review.matter import Choices, Matter, decide_each
-from reviewrank_service.decisions.review.policy import Settings
+from reviewrank_service.decisions.review.penalties import Expect, just_enough_recall, within_both
+from reviewrank_service.decisions.review.policy import Expectation, Settings
 from reviewrank_service.decisions.review.relatives import (
     decide_together,
     expect_together,
     is_demanded,
     is_required,
 )
+from reviewrank_service.decisions.review.sample import Sample
 
-# Penalties are searched from 1/_SPAN to _SPAN times their natural scale.
-_SPAN = 1e9
-# A budget's penalty need not be close, since the cap then picks among the reviews near the margin.
-_BUDGET_PRECISION = 1.02
-_RECALL_PRECISION = 1.003
+# In a large matter, penalties are searched on a sample of this size, and then checked on the whole.
+_SAMPLE_SIZE, _MOST_CHECKS = 1 << 13, 4
+# The sample is made to err on the safe side: to miss a little more, and to spend a little less.
+_CAUTION = np.array(Expectation(error=1, missed=1.004, money=0.96, reviews=0.96))
+# The whole may miss this share of the sample's figure at least, and spend this multiple at most.
+_LEAST_MISSED, _MOST_SPENT = 0.985, 1.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,97 +46,86 @@ class Solution:
 
 def solve(matter: Matter, settings: Settings, most_missed: float) -> Solution:
     """The cheapest plan within the budget that expects to miss at most `most_missed`."""
-    settings = _just_enough_recall(matter, settings, most_missed)
-    if math.isinf(min(settings.money_left, settings.reviews_left)):
+    has_budget = math.isfinite(min(settings.money_left, settings.reviews_left))
+    if not has_budget and math.isinf(most_missed):
         return Solution(settings, decide_together(matter, settings))
-    settings = _just_over_budget(matter, settings)
-    if (raised := _just_enough_recall(matter, settings, most_missed)) != settings:
-        # Each penalty moves the other. A second turn brings them close, and the steps below
-        # meet both limits however close that is.
-        settings = _just_over_budget(matter, raised)
+    search = _Search(matter, most_missed)
+    if not has_budget:
+        return search.for_recall(settings)
 
     # A penalty meets a budget only in expectation, so what is handed out is also capped.
-    wanted = decide_together(matter, settings, prospects=True)
-    allowed = ~_refuse_beyond_budget(matter, settings, wanted)
-    steps, paid = wanted.steps * allowed, wanted.next_reviews * allowed
-    settings = _just_enough_recall(matter, settings, most_missed, steps)
-    choices = decide_together(matter, settings, steps)
-    choices.next_reviews = paid * (choices.next_reviews == paid)
-    if not choices.next_reviews.any():
+    wanted = search.for_budget(settings)
+    allowed = ~_refuse_beyond_budget(matter, wanted.settings, wanted.choices)
+    steps, paid = wanted.choices.steps * allowed, wanted.choices.next_reviews * allowed
+    solution = search.for_recall(wanted.settings, steps)
+    solution.choices.next_reviews = paid * (solution.choices.next_reviews == paid)
+    if not solution.choices.next_reviews.any():
         # This plan is the last, so nothing may be left waiting for a review.
-        settings = _just_enough_recall(matter, settings._replace(reviews_left=0), most_missed)
-        choices = decide_together(matter, settings)
-    _mark_over_budget(choices, settings)
-    return Solution(settings, choices)
-
-
-def _threshold(
-    holds: Callable[[float], bool],
-    scale: float,
-    near: float = 0.0,
-    precision: float = _BUDGET_PRECISION,
-) -> tuple[float, float]:
-    """A penalty just too low for `holds`, and one just high enough. `near` is an earlier find."""
-    low, high = scale / _SPAN, scale * _SPAN
-    trial, stride = near, precision**2
-    while high > low * precision:
-        if not low < trial < high:
-            trial, stride = math.sqrt(low) * math.sqrt(high), math.inf
-        if holds(trial):
-            high, trial = trial, trial / stride
-        else:
-            low, trial = trial, trial * stride
-        stride *= stride * stride
-    return low, high
-
-
-def _error_scale(settings: Settings) -> float:
-    return max(
-        settings.withhold_producible, settings.produce_privileged, settings.log_producible, 1.0
+        solution = search.for_recall(solution.settings._replace(reviews_left=0))
+    choices = solution.choices
+    _mark_over_budget(choices, solution.settings)
+    # A required review is paid for even if its follow-up may not be.
+    money, reviews = choices.outcome.money, choices.outcome.reviews
+    choices.outcome = choices.outcome._replace(
+        money=min(money, settings.money_left), reviews=min(reviews, settings.reviews_left)
     )
+    return solution
 
 
-def _just_enough_recall(
-    matter: Matter, settings: Settings, most_missed: float, fixed_steps: Integers | None = None
-) -> Settings:
-    @functools.cache
-    def meets(penalty: float) -> bool:
-        penalised = settings._replace(miss_penalty=penalty)
-        return expect_together(matter, penalised, fixed_steps).missed <= most_missed
+class _Search:
+    """Each search ends in a plan for the whole matter, which is what must meet the limits."""
 
-    if math.isinf(most_missed) or meets(settings.miss_penalty):
-        return settings
-    _, enough = _threshold(meets, _error_scale(settings), settings.miss_penalty, _RECALL_PRECISION)
-    return settings._replace(miss_penalty=enough)
+    def __init__(self, matter: Matter, most_missed: float) -> None:
+        self._matter, self._most_missed = matter, most_missed
+        self._sample = Sample.of(matter, _SAMPLE_SIZE)
+        # The whole's figures over the sample's, as last seen.
+        self._ratios = np.full(4, self._sample.scale if self._sample else 1.0)
 
+    def for_recall(self, least: Settings, steps: Integers | None = None) -> Solution:
+        """With the next reviews fixed as `steps`, if given."""
 
-def _just_over_budget(matter: Matter, settings: Settings) -> Settings:
-    """Just over, so that documents that tie are still candidates for what money remains."""
+        def holds(settings: Settings, whole: Expectation, forecast: Expectation) -> bool:
+            is_tight = settings == least or whole.missed >= _LEAST_MISSED * forecast.missed
+            return is_tight and whole.missed <= self._most_missed
 
-    def penalised(money: float, reviews: float) -> Settings:
-        return settings._replace(money_penalty=money, review_penalty=reviews)
+        return self._settle(just_enough_recall, least, holds, steps)
 
-    @functools.cache
-    def fits(money: float, reviews: float) -> tuple[bool, bool]:
-        outcome = expect_together(matter, penalised(money, reviews))
-        return outcome.money <= settings.money_left, outcome.reviews <= settings.reviews_left
+    def for_budget(self, least: Settings) -> Solution:
+        def holds(settings: Settings, whole: Expectation, forecast: Expectation) -> bool:
+            is_over = whole.money > settings.money_left or whole.reviews > settings.reviews_left
+            if not (settings.money_penalty or settings.review_penalty):
+                return not is_over
+            return is_over and whole.money <= _MOST_SPENT * forecast.money
 
-    money = 1.0
-    money_fits, reviews_fit = fits(0, 0)
-    if not money_fits:
-        money, enough = _threshold(lambda penalty: fits(penalty, 0)[0], 1, settings.money_penalty)
-        if fits(enough, 0)[1]:
-            return penalised(money, 0)
-    elif reviews_fit:
-        return penalised(0, 0)
-    reviews, enough = _threshold(
-        lambda penalty: fits(0, penalty)[1], _error_scale(settings), settings.review_penalty
-    )
-    if fits(0, enough)[0]:
-        return penalised(0, reviews)
-    # Both limits bind.
-    part, _ = _threshold(lambda part: all(fits(part * money, part * reviews)), 1)
-    return penalised(part * money, part * reviews)
+        return self._settle(within_both, least, holds, prospects=True)
+
+    def _settle(
+        self,
+        find: Callable[[Expect, Settings, float], Settings],
+        least: Settings,
+        holds: Callable[[Settings, Expectation, Expectation], bool],
+        steps: Integers | None = None,
+        prospects: bool = False,
+    ) -> Solution:
+        matter, sample = self._matter, self._sample
+        fixed = steps[sample.rows] if sample and steps is not None else None
+
+        def sampled(settings: Settings) -> Floats:
+            assert sample
+            return np.array(expect_together(sample.matter, settings, fixed))
+
+        def forecast(settings: Settings) -> Expectation:
+            return Expectation(*(sampled(settings) * self._ratios * _CAUTION).tolist())
+
+        for _ in range(_MOST_CHECKS if sample else 0):
+            settings = find(forecast, least, self._most_missed)
+            choices = decide_together(matter, settings, steps, prospects)
+            expected, part = forecast(settings), sampled(settings)
+            np.divide(choices.outcome, part, out=self._ratios, where=part > 0)
+            if holds(settings, choices.outcome, expected):
+                return Solution(settings, choices)
+        settings = find(lambda some: expect_together(matter, some, steps), least, self._most_missed)
+        return Solution(settings, decide_together(matter, settings, steps, prospects))
 
 
 def _refuse_beyond_budget(matter: Matter, settings: Settings, wanted: Choices) -> Flags:
@@ -160,7 +147,15 @@ def _refuse_beyond_budget(matter: Matter, settings: Settings, wanted: Choices) -
     _pay(order, required, prices, money, reviews, settings.money_left, settings.reviews_left, paid)
     refused = np.zeros(len(matter), bool)
     refused[rows[~paid]] = True
-    return refused if stand_ins is None else refused[stand_ins]
+    asked = wanted.next_reviews != NO_REVIEW
+    if stand_ins is not None:
+        refused, asked = refused[stand_ins], asked[stand_ins]
+
+    # Reviews that wait for a family are counted on only as far as what is left could pay for them.
+    waiting = np.flatnonzero((wanted.steps != NO_REVIEW) & ~asked)
+    spare = settings.money_left - money[paid].sum(), settings.reviews_left - reviews[paid].sum()
+    refused[waiting] = (wanted.prospects[waiting, 1:].cumsum(axis=0) > spare).any(axis=1)
+    return refused
 
 
 def _prices(

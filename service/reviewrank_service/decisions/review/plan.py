@@ -16,7 +16,6 @@ from reviewrank.values.review import (
     ReviewJob,
     ReviewPlan,
     ReviewTotals,
-    RuleCost,
 )
 from reviewrank_service.decisions.review import privilege, rules
 from reviewrank_service.decisions.review.checks import check_job
@@ -46,20 +45,11 @@ def plan_review(scores: Scores, job: ReviewJob, context: Context | None = None) 
     matter, solution = _solve_as_privilege_spreads(matter, settings, most_missed, context)
     choices, outcome = solution.choices, solution.choices.outcome
     recall = baselines.recall(outcome)
-    rule_costs = []
-    for rule in rules.rules_in_force(job.rules):
-        is_recall = rule == "minimum_recall"
-        others = *rules.lifted(rule, matter, settings), math.inf if is_recall else most_missed
-        without = solve(*others).choices
-        extra = outcome.cost - without.outcome.cost, outcome.reviews - without.outcome.reviews
-        rule_costs.append(RuleCost(rule, *extra, rules.is_met(rule, job.rules, choices, recall)))
-        if is_recall:
-            rules.credit_minimum_recall(choices, without)
+    rule_costs = rules.rule_costs(job.rules, matter, settings, most_missed, choices, recall)
+    rules.credit_minimum_recall(solution)
 
     queue = queue_of(choices, answers, context, bill.done, job.learning)
     unread, privileged_unread = produced_unread(choices, job.privilege)
-    # Follow-ups that the budget cannot pay for will not be made.
-    money = min(outcome.money, settings.money_left)
     return ReviewPlan(
         decisions=choices.decisions,
         provisional=choices.classes,
@@ -72,14 +62,14 @@ def plan_review(scores: Scores, job: ReviewJob, context: Context | None = None) 
         batch=queue.batch,
         batch_question=queue.question,
         totals=ReviewTotals(
-            expected_cost=outcome.error + money + bill.spent,
+            expected_cost=outcome.cost + bill.spent,
             expected_error_cost=outcome.error,
-            expected_review_cost=money + bill.spent,
+            expected_review_cost=outcome.money + bill.spent,
             spent=bill.spent,
             fully_manual_cost=baselines.fully_manual_cost,
             fully_automatic_cost=baselines.fully_automatic_cost,
             expected_recall=recall,
-            expected_reviews=min(outcome.reviews, settings.reviews_left),
+            expected_reviews=outcome.reviews,
             produced_unread=unread,
             expected_privileged_unread=privileged_unread,
         ),
@@ -90,7 +80,7 @@ def plan_review(scores: Scores, job: ReviewJob, context: Context | None = None) 
             responsiveness_due=_count(queue.next_reviews, RESPONSIVE),
             privilege_due=_count(queue.next_reviews, PRIVILEGED),
         ),
-        rule_costs=tuple(rule_costs),
+        rule_costs=rule_costs,
         budget_curve=budget_curve(matter, solution.settings, bill.spent, sum(bill.done))
         if job.budget_curve
         else None,
@@ -110,7 +100,10 @@ def _solve_as_privilege_spreads(
     while True:
         solution = solve(matter, settings, most_missed)
         new = privilege.logged(solution.choices) & ~sources
-        if not new.any() or (wider := privilege.spread(matter, new, context)) is matter:
+        if not new.any() or settings.review_privilege_of_produced:
+            return matter, solution
+        wider = privilege.spread(matter, new, context)
+        if not privilege.holds_back(matter, wider, solution.choices):
             return matter, solution
         matter, sources = wider, sources | new
 

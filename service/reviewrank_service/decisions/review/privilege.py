@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewrank.values.arrays import YES, Flags
-from reviewrank.values.review import LOG, OVER_BUDGET
+from reviewrank.values.arrays import UNKNOWN, YES, Flags
+from reviewrank.values.review import LOG, OVER_BUDGET, PRODUCE
 from reviewrank_service.decisions.review import policy
 from reviewrank_service.decisions.review.context import Context
 from reviewrank_service.decisions.review.matter import Choices, Matter
@@ -29,7 +29,7 @@ def can_spread(matter: Matter, context: Context) -> bool:
 
 
 def spread(matter: Matter, privileged: Flags, context: Context) -> Matter:
-    """`matter` with the relatives of `privileged` marked; the same object if none is new."""
+    """`matter` with the relatives of `privileged` marked."""
     marks = matter.all_marks()
     # A source is not its own relative: the classifier has weighed it already.
     if matter.families:
@@ -38,5 +38,12 @@ def spread(matter: Matter, privileged: Flags, context: Context) -> Matter:
     if matter.duplicates and matter.duplicates is not matter.mails:
         repeats = repeats | matter.duplicates.any(privileged)
     marks |= (repeats & ~privileged) * np.int16(policy.LOGGED_TEXT)
-    changed = (marks != matter.marks).any() if len(matter.marks) else marks.any()
-    return replace(matter, marks=marks) if changed else matter
+    return replace(matter, marks=marks)
+
+
+def holds_back(before: Matter, after: Matter, choices: Choices) -> bool:
+    """Whether the new marks fall on a document that `choices` might produce unread."""
+    exposed = after.marked(policy.SUSPECT) & ~before.marked(policy.SUSPECT)
+    if len(before.privileged):
+        exposed &= before.privileged == UNKNOWN
+    return bool((exposed & (choices.classes == PRODUCE)).any())

@@ -4,19 +4,19 @@ import numpy as np
 
 from reviewrank.values.costs import Costs
 from reviewrank.values.models import ModelCard, Scores
-from reviewrank.values.review import RESPONSIVE, WITHHOLD, ReviewJob
+from reviewrank.values.review import LEFT_UNDECIDED, RESPONSIVE, WITHHOLD, ReviewJob
 from reviewrank_service.decisions.review import plan_review
 
 CS1, CS2, CS3 = map(Costs.preset, ("cs1", "cs2", "cs3"))
 
 
-def plan(posteriors, costs=CS1, fingerprints=None, conditional=False, **options):
+def plan(posteriors, costs=CS1, fingerprints=None, conditional=False, context=None, **options):
     """Lists among the options become arrays."""
     card = ModelCard(privilege_given_responsive=conditional)
     fingerprints = None if fingerprints is None else np.array(fingerprints)
     options = {name: np.array(x) if isinstance(x, list) else x for name, x in options.items()}
     return plan_review(
-        Scores(np.asarray(posteriors), card, fingerprints), ReviewJob(costs, **options)
+        Scores(np.asarray(posteriors), card, fingerprints), ReviewJob(costs, **options), context
     )
 
 
@@ -50,6 +50,7 @@ def work_through(make_plan, truth, by_batch=False, answers=None):
         current = make_plan(responsive=answers[:, 0].copy(), privileged=answers[:, 1].copy())
         yield current, answers.copy()
         rows = current.batch if by_batch else current.queue
+        rows = rows[current.reasons[rows] != LEFT_UNDECIDED]
         if not len(rows):
             return
         columns = current.next_reviews[rows] - RESPONSIVE

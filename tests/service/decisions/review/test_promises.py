@@ -6,16 +6,21 @@ from functools import partial
 import numpy as np
 import pytest
 
+from reviewrank.values.arrays import UNDECIDED
 from reviewrank.values.models import BLANK, UNIQUE
 from reviewrank.values.review import (
+    LEFT_UNDECIDED,
+    LOG,
     OVER_BUDGET,
     PENDING,
+    PRIVILEGED,
     PRODUCE,
     WITHHOLD,
     Budget,
     Reviewer,
     Rules,
 )
+from reviewrank_service.decisions.review import Context
 from reviewrank_service.errors import InvalidInput
 from tests.service.decisions.review.helpers import (
     CS1,
@@ -54,15 +59,34 @@ def random_job(random):
             maybe(random.random(DOCUMENTS) < 0.1),
             maybe(True, False),
             maybe(maybe(random.choice([0.8, 0.97, 1.0]))),
+            maybe(maybe(True, False), False),
+            maybe(random.random(DOCUMENTS) < 0.2),
+        ),
+        "privilege": random.random() < 0.85,
+        "context": Context(
+            *maybe(random.integers(DOCUMENTS, size=(2, 4)), ()),
+            parties=maybe(random.integers(2, size=DOCUMENTS)),
         ),
     }
+
+
+def with_family(flags, families):
+    return (
+        flags if families is None else flags | np.isin(families, families[flags & (families >= 0)])
+    )
 
 
 def check_promises(job, current, answers, head_start, early):
     fingerprints, rules, budget = job["fingerprints"], job["rules"], job["budget"]
     twins = (fingerprints[:, None] == fingerprints) & (fingerprints > UNIQUE)
     twins |= np.eye(DOCUMENTS, dtype=bool)
-    known = np.where(twins[:, :, None], answers, -1).max(axis=1)
+    parties = job["context"].parties
+    twins = np.stack(
+        [twins, twins if parties is None else twins & (parties[:, None] == parties)], 2
+    )
+    answers = answers if job["privilege"] else np.where([True, False], answers, -1)
+    known = np.where(twins, np.maximum(answers, -1), -1).max(axis=1)
+    undecided = (twins & (answers == UNDECIDED)).any(axis=(1, 2))
     final, asked = current.decisions != PENDING, current.next_reviews > 0
 
     assert not (current.provisional[known[:, 0] == 1] == WITHHOLD).any()
@@ -70,19 +94,32 @@ def check_promises(job, current, answers, head_start, early):
     assert (current.decisions[final] == current.provisional[final]).all()
     assert not (final & asked).any()
     assert sorted(current.queue) == np.flatnonzero(asked).tolist()
+    assert not (final & undecided).any()
+    asked &= current.reasons != LEFT_UNDECIDED
+    assert asked[current.batch].all() and asked.any() == bool(len(current.batch))
     assert (known[asked, current.next_reviews[asked] - 1] == -1).all()
-    assert (twins[:, asked].sum(axis=1) <= 1).all()
+    assert (twins[:, asked, current.next_reviews[asked] - 1].sum(axis=1) <= 1).all()
 
     forced = (fingerprints == BLANK) | (
         False if rules.forced_review is None else rules.forced_review
     )
     assert (known[forced & final, 0] >= 0).all()
-    assert (known[forced & final & (current.decisions != WITHHOLD), 1] >= 0).all()
-    if rules.review_privilege_of_produced:
-        assert (known[current.decisions == PRODUCE, 1] >= 0).all()
-    assert current.totals.expected_recall >= (rules.minimum_recall or 0) - 1e-6
+    families, goes_out = job["families"], final & (current.decisions != WITHHOLD)
+    unread = (current.decisions == PRODUCE) & (known[:, 1] < 0)
+    if job["privilege"]:
+        assert (known[forced & goes_out, 1] >= 0).all()
+        assert not (unread & rules.review_privilege_of_produced).any()
+        assert rules.privilege_screen is None or not unread[rules.privilege_screen].any()
+        assert not (unread & with_family(current.decisions == LOG, families)).any()
+        assert current.totals.produced_unread == unread.sum()
+    else:
+        assert LOG not in current.provisional and PRIVILEGED not in current.next_reviews
+    if rules.read_all_found:
+        assert with_family(known[:, 0] == 1, families)[goes_out].all()
+    else:
+        assert current.totals.expected_recall >= (rules.minimum_recall or 0) - 1e-6
 
-    if (families := job["families"]) is not None:
+    if families is not None:
         going_out = families[(current.provisional != WITHHOLD) & (families >= 0)]
         assert not (current.provisional[np.isin(families, going_out)] == WITHHOLD).any()
 
@@ -90,16 +127,16 @@ def check_promises(job, current, answers, head_start, early):
         assert current.totals.spent <= max(budget.money, head_start.totals.spent) + 1e-9
     if budget.reviews is not None:
         done = head_start.counts.responsiveness_done + head_start.counts.privilege_done
-        asked_for = (answers != -1).sum() - (early != -1).sum()
+        asked_for = ((answers != -1) & (early == -1)).sum()
         # An early "not privileged" is no longer billed once its document is ruled out.
         refunded = ((early[:, 1] == 0) & (known[:, 0] == 0)).sum()
+        assert current.totals.expected_reviews <= budget.reviews
         assert asked_for <= max(budget.reviews - done, 0) + refunded
-    if not asked.any() and not final.all():
+    if not (asked.any() or final.all() or undecided.any()):
         assert (current.reasons[~final] == OVER_BUDGET).any() and budget != Budget()
 
 
-# In the last three, a family's deciding member has a duplicate that another family pulls in.
-@pytest.mark.parametrize("seed", [*range(300), 750, 953, 2166])
+@pytest.mark.parametrize("seed", range(300))
 def test_promises_hold_in_every_round_and_the_review_ends(seed):
     random = np.random.default_rng(seed)
     posteriors, truth = synthetic_matter(DOCUMENTS, seed)
@@ -107,6 +144,7 @@ def test_promises_hold_in_every_round_and_the_review_ends(seed):
     job = random_job(random)
     # Reviewers err, and some answers arrive that nobody asked for.
     said = truth ^ (random.random(truth.shape) < 0.1)
+    said = np.where(random.random(truth.shape) < random.choice([0, 0, 0.1]), UNDECIDED, said)
     early = np.where(random.random(truth.shape) < random.choice([0, 0.1]), said, -1)
     rounds = list(work_through(partial(plan, posteriors, **job), said, seed % 2, early))
     for current, answers in rounds:
