@@ -20,7 +20,7 @@ PLAIN = {
 REVIEW_MEASURES = {
     "recall": "of responsive documents were produced or logged",
     "precision": "of what was produced or logged is responsive",
-    "elusion": "of what was withheld as not responsive is responsive",
+    "elusion": "of what was set aside as not responsive is responsive",
     "richness": "of the collection is responsive",
     "leaked_privilege": "of what was produced is privileged",
 }

@@ -179,6 +179,8 @@ def run_evaluation(
 def _reviewed_sample(result: Result, rows: Integers, samples: Sequence[Path]) -> SampleReview:
     responsive, privileged = read_reviews(samples, Reading(), result.rows.ids)[rows].T
     _refuse_gaps(result, rows[responsive == UNKNOWN], samples, "an answer under `responsive`")
+    if (privileged == UNKNOWN).all():  # A review of one question.
+        return SampleReview(result.strata, rows, responsive)
     # Reviewers code privilege on responsive documents only.
     privileged = np.where((responsive == NO) & (privileged == UNKNOWN), NO, privileged)
     unanswered = rows[(privileged == UNKNOWN) & (result.strata[rows] == PRODUCE)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviewrank import SampleEvidence
 from reviewrank.values.review import DECISIONS
 from reviewrank_cli.report.page import Part, page, part
-from reviewrank_cli.wording import CODING_MEASURES, MEANINGS, REVIEW_MEASURES
+from reviewrank_cli.wording import CODING_MEASURES, MEANINGS, PLAIN, REVIEW_MEASURES
 
 
 def sample_page(title: str, evidence: SampleEvidence, seed: int, codes: Sequence[str] = ()) -> str:
@@ -18,7 +18,7 @@ def sample_part(
     is_audit = evidence.f1 is not None
     meanings = CODING_MEASURES if is_audit else REVIEW_MEASURES
     strata = (
-        ["answers"] if is_audit else [f"{name}, that is, {MEANINGS[name]}" for name in DECISIONS]
+        ["answers"] if is_audit else [f"{PLAIN[name]}: {MEANINGS[name]}" for name in DECISIONS]
     )
     return part(
         "sample.html",

@@ -31,7 +31,7 @@ def error_reduction_part(
 
 
 def _error_reduction_chart(curves: Mapping[Method, Floats]) -> Chart | None:
-    """All curves start where the paper's classifier does, and from its error."""
+    """All curves are measured against the first error of the paper's classifier."""
     start = np.count_nonzero(np.isnan(curves[DYNAMIC]))
     if not (first_error := 1 - float(curves[DYNAMIC][start])):
         return None
@@ -39,8 +39,10 @@ def _error_reduction_chart(curves: Mapping[Method, Floats]) -> Chart | None:
     for method, curve in curves.items():
         style = f"{method.kind} dashed" if drawn[method.kind] else method.kind
         drawn[method.kind] += 1
-        depths = np.linspace(0, 1, len(curve))[start:]
-        lines.append(Line(method.name, depths, error_reduction(curve[start:], first_error), style))
+        depths, reduced = np.linspace(0, 1, len(curve)), error_reduction(curve, first_error)
+        # Ours shows from where it is as good as the paper's classifier, if that is sooner.
+        first = min(start, np.argmax(reduced >= 0))
+        lines.append(Line(method.name, depths[first:], reduced[first:], style))
     lowest = min(float(line.y.min()) for line in lines)
     return Chart(
         "Error reduction against the share of answers that people coded, for each method",

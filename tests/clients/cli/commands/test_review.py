@@ -248,6 +248,9 @@ def test_a_sample_of_everything_shows_the_true_shares(run):
     expected = {"recall": 0.75, "precision": 0.75, "elusion": 0.1, "richness": 4 / 14}
     assert values == pytest.approx(expected | {"leaked_privilege": 0.25})
 
+    fill_in("sample.xlsx", lambda _: {"privileged": ""})
+    assert "recall" in (output := run(evaluate)) and "leaked" not in output
+
     own(("p0", 0, 0))
     run(OWN)
     assert "another result" in run(evaluate, fails=True)
