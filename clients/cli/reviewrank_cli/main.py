@@ -30,6 +30,7 @@ COMMANDS = {
 
 # The service names the field at fault. Where an option fills that field, users know it better.
 OPTIONS = {
+    "brief.codes": "--frame",
     "brief.prove_recall": "--prove-recall",
     "brief.request": "--request",
     "brief.screen.attorneys": "--attorneys",
@@ -45,6 +46,7 @@ OPTIONS = {
     "job.privilege_reviewer": "--privilege-reviewer",
     "job.responsiveness_reviewer": "--responsiveness-reviewer",
     "job.rules.minimum_recall": "--minimum-recall",
+    "study.themes": "--frame",
 }
 
 

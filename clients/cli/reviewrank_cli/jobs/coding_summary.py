@@ -32,6 +32,8 @@ def coding_summary(results: Sequence[CodedAnswers], wrote: CodingFiles) -> str:
 
 def _accuracy(coded: CodedAnswers) -> Iterator[str]:
     inspection, job = coded.inspection, coded.job
+    if not coded.crosstab.respondents.any():
+        return
     if inspection.evidence == "none":
         yield "There is no evidence yet of how accurate the codes are: inspection will give it."
         return

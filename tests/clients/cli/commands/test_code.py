@@ -151,3 +151,11 @@ def test_an_audit_of_everything_shows_the_true_accuracy(run):
     run("sample evaluate coded.csv audit.xlsx --out evidence.csv")
     values = {row["measure"]: float(row["value"]) for row in load("evidence.csv")}
     assert (values["f1"], values["exact_match"], values["f1 of b"]) == (0.75, 0.75, 1)
+
+
+def test_feature_vectors_are_coded(run):
+    rows = (f"{1 + n % 2} {1 + n % 2}:1 {5 + n % 3}:0.5 # e{n}\n" for n in range(40))
+    Path("examples.svm").write_text("".join(rows))
+    Path("survey.svm").write_text(" 1:1 # a\n 2:1 9:0.1 # b\n")
+    run("code survey.svm --examples examples.svm --out coded.csv --report report.html")
+    assert [row["codes"] for row in load("coded.csv")] == ["1", "2"]

@@ -54,7 +54,11 @@ def matching(table: Table, patterns: Sequence[str]) -> list[int]:
 
 
 def code_columns(
-    table: Table, view: View, codes: CodeList, not_codes: Collection[str] = ()
+    table: Table,
+    view: View,
+    codes: CodeList,
+    not_codes: Collection[str] = (),
+    any_flags: bool = True,
 ) -> CodeColumns | None:
     """Those that the user named, or else the usual ones. `not_codes` are the survey's variables."""
     ours = any(names.plain(name) == "suggested" for name in view.values())
@@ -76,7 +80,7 @@ def code_columns(
     chosen = (
         [n for n in flags if codes.find(code_of(table, n, view[n], codes)) is not None]
         or [n for n in flags if view[n].lower().startswith(FLAG_PREFIX)]
-        or [n for n in flags if plain[n] not in names.KNOWN and table.sampled(n)]
+        or [n for n in flags if any_flags and plain[n] not in names.KNOWN and table.sampled(n)]
     )
     # A code that nobody has mentioned yet has an empty column.
     unused = [n for n in flags if not table.sampled(n) and not view[n].startswith("column ")]

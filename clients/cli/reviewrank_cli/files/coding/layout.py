@@ -61,16 +61,21 @@ def parts_of(table: Table, survey: Survey | None, codes: Sequence[CodeList]) -> 
             raise no_codes(table)
         return [Part([0], view, shape)]
     asked = [question.name for question in survey.questions]
-    texts = [next(iter(named_columns(table, [name])), None) for name in asked]
+    worded = survey.rows.text_column is not None
+    texts = [table.find(name, "--text-column") if worded else None for name in asked]
     variables = () if table.path.samefile(survey.table.path) else survey.table.names
     views, free = views_of(table, survey)
-    if parts := [
-        Part([n], view, shape, texts[n])
-        for n, view in enumerate(views)
-        if (shape := code_columns(table, view, codes[n], variables))
-    ]:
-        return parts
-    shapes = [code_columns(table, free, one, variables) for one in codes]
+    # Any yes/no column may be a code, but only if nothing says more plainly where the codes are.
+    for any_flags in (False, True):
+        if parts := [
+            Part([n], view, shape, texts[n])
+            for n, view in enumerate(views)
+            if (shape := code_columns(table, view, codes[n], variables, any_flags))
+        ]:
+            return parts
+        shapes = [code_columns(table, free, one, variables, any_flags) for one in codes]
+        if any(shapes):
+            break
     found = {n: shape for n, shape in enumerate(shapes) if shape}
     if not found:
         raise no_codes(table)

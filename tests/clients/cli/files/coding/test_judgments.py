@@ -170,3 +170,8 @@ def test_a_row_picked_from_two_questions_counts_where_it_was_changed(tmp_path):
     )
     picked = f"id,{header}\n1,a,1,a,automatic,b,2,a,automatic\n"
     assert said(judgments_of(tmp_path, reviewed=[picked], **BOTH)) == [(2, "b")]
+
+
+def test_a_flag_named_after_the_question_does_not_hide_the_codes(tmp_path):
+    content = "id,text,text_redacted,codes\nx,one,1,a\ny,two,0,b\n"
+    assert said(judgments_of(tmp_path, [content])) == [(200, "a"), (201, "b")]
