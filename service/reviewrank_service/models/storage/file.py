@@ -19,7 +19,8 @@ from reviewrank_service.errors import InvalidInput, Unsupported
 from reviewrank_service.models.model import FIELD, Model
 from reviewrank_service.models.stored import Arrays, flatten, restore
 
-FORMAT_VERSION = 1
+# Format 2 only adds classes and fields, so format 1 is read as it is.
+FORMAT_VERSION = 2
 _MAGIC = b"reviewrank model\n"
 _HEADER_BYTES = len(_MAGIC) + 4
 _CHECKSUM_BYTES = 32
@@ -50,7 +51,7 @@ def read_model(content: bytes) -> Model:
     if digest.digest() != content[-_CHECKSUM_BYTES:]:
         raise InvalidInput(FIELD, "the model file is corrupt or cut short: its checksum is wrong")
     version = int.from_bytes(content[len(_MAGIC) : _HEADER_BYTES], "little")
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         cause = f"the model file has format {version}; this server reads up to {FORMAT_VERSION}"
         raise Unsupported(FIELD, cause)
     try:

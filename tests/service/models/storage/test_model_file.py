@@ -20,7 +20,7 @@ from reviewrank_service.models.storage.file import read_model, write_model
 from tests.hostile import mutated_model, sealed
 from tests.synthetic import FORMS, collection
 
-HEADER = b"reviewrank model\n\x01\0\0\0"
+HEADER = b"reviewrank model\n\x02\0\0\0"
 
 
 @pytest.fixture(scope="module")
@@ -62,8 +62,8 @@ def test_a_pickle_is_not_a_model():
 
 def test_a_later_format_is_named(trained):
     body = trained[0][0][len(HEADER) : -32]
-    with pytest.raises(Unsupported, match="format 2"):
-        read_model(sealed(b"reviewrank model\n\x02\0\0\0" + body))
+    with pytest.raises(Unsupported, match="format 3"):
+        read_model(sealed(b"reviewrank model\n\x03\0\0\0" + body))
 
 
 @pytest.mark.parametrize(
