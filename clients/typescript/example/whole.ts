@@ -17,19 +17,23 @@ if (job === "review") {
     brief: { request: brief[0] },
     job: { costPreset: "cs1" },
   });
-  for (let batch; (batch = await review.nextBatch()); ) {
+  for (let batch; (batch = await review.nextBatch());) {
     const column = batch.question === "responsive" ? 1 : 2;
     const answers = batch.rows.map((row) => lines[row][column] === "1");
     review.record(batch, answers);
   }
   console.log((await review.classes()).join("\n"));
 } else {
-  const codes = brief.map((code) => code.split("=")).map(([name, description]) => ({ name, description }));
+  const codes = brief
+    .map((code) => code.split("="))
+    .map(([name, description]) => ({ name, description }));
   const coding = client.startCoding({ collection, brief: { codes }, job: { target: 0.9 } });
   while ((await coding.result()).inspection.depthForTarget !== 0) {
     const rows = await coding.nextBatch(25);
     if (!rows.length) break;
-    const right = rows.map((row) => codes.map(({ name }) => lines[row][1].split(";").includes(name)));
+    const right = rows.map((row) =>
+      codes.map(({ name }) => lines[row][1].split(";").includes(name)),
+    );
     coding.record(rows, right);
   }
   for (const holds of await coding.codes()) {

@@ -8,6 +8,7 @@ import type { SampleDesign, SampleReview } from "./generated/reviewrank/v1/sampl
 import {
   type AnalyzeRequest,
   type EstimatePriorsRequest,
+  type ExplainRequest,
   type PlanReviewRequest,
   type RankInspectionRequest,
   ReviewRankService,
@@ -16,9 +17,9 @@ import {
 } from "./generated/reviewrank/v1/service_pb.js";
 import type { TrainingJob } from "./generated/reviewrank/v1/training_pb.js";
 import { type Model, modelSource } from "./models.js";
-import { type CodingRequest, type ReviewRequest, sendRound } from "./rounds.js";
+import { type CodingRequest, type ReviewRequest, type RoundRequest, sendRound } from "./rounds.js";
 import { type Options, Transport } from "./transport.js";
-import { Coding, Review } from "./workflows.js";
+import { CodingWorkflow, ReviewWorkflow } from "./workflows.js";
 
 type Jobs<Request> = Omit<Input<Request>, "collection" | "packed">;
 
@@ -39,19 +40,24 @@ export class Client {
   }
 
   /** A whole review, from whatever there is to start from. It keeps the judgments. */
-  startReview(request: ReviewRequest): Review {
-    return new Review(request, (request) => this.reviewRound(request));
+  startReview(request: ReviewRequest): ReviewWorkflow {
+    return new ReviewWorkflow(this, request);
   }
 
   /** A whole coding. It keeps the judgments. */
-  startCoding(request: CodingRequest): Coding {
-    return new Coding(request, (request) => this.codingRound(request));
+  startCoding(request: CodingRequest): CodingWorkflow {
+    return new CodingWorkflow(this, request);
   }
 
   /** Learns from the judgments, and gives the next batch with the plan. */
   async reviewRound(request: ReviewRequest) {
     const reply = await sendRound(this.#transport, method.reviewRound, request);
     return having(reply, "plan", "manifest");
+  }
+
+  /** Why the documents at `request.rows` stand as they do in that round. */
+  async explain(request: RoundRequest<ExplainRequest>) {
+    return (await sendRound(this.#transport, method.explain, request)).explanations;
   }
 
   /** Learns from the judgments, and gives the ranking with the codes. */

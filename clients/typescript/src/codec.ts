@@ -44,14 +44,16 @@ export type Input<M> = M extends ArrayMessage
 export type Result<M> = M extends Strings
   ? string[]
   : M extends Message
-  ? { [Name in Exclude<keyof Fields<M>, ArrayNames<M>>]: Result<M[Name]> } & {
-      [Name in ArrayNames<M>]: Name extends typeof HASHES ? Table<BigInt64Array> : Values<M[Name]>;
-    }
-  : M extends (infer Item)[]
-    ? Result<Item>[]
-    : M extends bigint
-      ? number
-      : M;
+    ? { [Name in Exclude<keyof Fields<M>, ArrayNames<M>>]: Result<M[Name]> } & {
+        [Name in ArrayNames<M>]: Name extends typeof HASHES
+          ? Table<BigInt64Array>
+          : Values<M[Name]>;
+      }
+    : M extends (infer Item)[]
+      ? Result<Item>[]
+      : M extends bigint
+        ? number
+        : M;
 
 type ArrayNames<M> = {
   [Name in keyof M]-?: NonNullable<M[Name]> extends ArrayMessage ? Name : never;

@@ -1,11 +1,11 @@
 /** The two jobs, step by step. They keep the judgments, carry them, and decide nothing. */
 
-import { type ArrayInput, toTable } from "./arrays.js";
 import type { Client } from "./client.js";
 import type { Input } from "./codec.js";
 import { invalid } from "./errors.js";
-import { Question } from "./generated/reviewrank/v1/review_pb.js";
-import { type Judgments, Verdict } from "./generated/reviewrank/v1/rounds_pb.js";
+import { Question, Reason } from "./generated/reviewrank/v1/review_pb.js";
+import type { Judgments } from "./generated/reviewrank/v1/rounds_pb.js";
+import { type Answer, type Said, withLater } from "./judgments.js";
 import type { CodingRequest, Collection, ReviewRequest } from "./rounds.js";
 
 export type ReviewResult = Awaited<ReturnType<Client["reviewRound"]>>;
@@ -18,9 +18,6 @@ export interface Batch {
   /** How each was chosen, as a Selection. */
   selections?: number[];
 }
-
-/** Null says nothing, and leaves the document open. */
-export type Answer = boolean | Verdict | null;
 
 const QUESTIONS = ["responsive", "privileged"] as const;
 const CLASSES = ["produce", "log", "withhold", "pending"] as const;
@@ -48,11 +45,9 @@ abstract class Workflow<
   }
 
   async #ask(request: Request): Promise<Round> {
-    const { collection } = request;
-    const key = (this.#key?.collection === collection && this.#key.key) || collection.key;
     try {
-      const round = await this.#call({ ...request, collection: { ...collection, key } });
-      this.#key = { collection, key: round.collectionKey };
+      const round = await this.#call(this.keyed(request));
+      this.#key = { collection: request.collection, key: round.collectionKey };
       return round;
     } catch (error) {
       this.#latest = undefined;
@@ -60,48 +55,27 @@ abstract class Workflow<
     }
   }
 
-  /** Adds judgments, rows by labels, as later than all that there are. */
-  protected add(rows: number[], answers: Answer[][], judge: string, selections: number[] = []) {
-    if (answers.length !== rows.length) {
-      throw invalid("answers", `there are ${answers.length} for ${rows.length} rows`);
-    }
-    const given: Input<Judgments> = this.request.judgments ?? {};
-    const earlier = numbers(given.rows, "judgments.rows");
-    const cells = numbers(given.values, "judgments.values");
-    const width = earlier.length ? cells.length / earlier.length : answers[0]?.length;
-    if (answers.some((row) => row.length !== width)) {
-      throw invalid("answers", `give ${width} for each row`);
-    }
-    const verdicts = answers.flat().map((answer) => answer ?? Verdict.NOT_ASKED);
-    const values = numbers(verdicts, "answers");
-    if (values.some((value) => !(value in Verdict))) {
-      throw invalid("answers", "each must be true, false, null or a Verdict");
-    }
-    const says = (at: number) => answers[at].some((a) => (a ?? -1) !== Verdict.NOT_ASKED);
-    const said = rows.map((_, at) => at).filter(says);
-    const column = (name: "times" | "selections") =>
-      given[name] ? numbers(given[name], `judgments.${name}`) : earlier.map(() => 0);
-    const time = column("times").reduce((latest, each) => Math.max(latest, each), 0) + 1;
-    const all = cells.concat(said.flatMap((at) => values.slice(at * width, (at + 1) * width)));
-    const judgments = {
-      ...given,
-      rows: [...earlier, ...said.map((at) => rows[at])],
-      values: Array.from({ length: earlier.length + said.length }, (_, at) =>
-        all.slice(at * width, (at + 1) * width),
-      ),
-      times: [...column("times"), ...said.map(() => time)],
-      selections: [...column("selections"), ...said.map((at) => selections[at] ?? 0)],
-      judges:
-        judge || given.judges
-          ? [...(given.judges ?? earlier.map(() => "")), ...said.map(() => judge)]
-          : undefined,
-    };
-    if (said.length) this.request = { ...this.request, judgments };
+  /** With the key of its collection, unless the caller has put another collection in its place. */
+  protected keyed(request: Request): Request {
+    const { collection } = request;
+    const key = (this.#key?.collection === collection && this.#key.key) || collection.key;
+    return { ...request, collection: { ...collection, key } };
+  }
+
+  protected add(said: Said): void {
+    this.request = { ...this.request, judgments: withLater(this.request.judgments ?? {}, said) };
   }
 }
 
 /** Made by `Client.startReview`. */
-export class Review extends Workflow<ReviewRequest, ReviewResult> {
+export class ReviewWorkflow extends Workflow<ReviewRequest, ReviewResult> {
+  constructor(
+    private readonly client: Client,
+    request: ReviewRequest,
+  ) {
+    super(request, (request) => client.reviewRound(request));
+  }
+
   /** What to review now, or null when the review is over. */
   async nextBatch(): Promise<Batch | null> {
     const { plan, batchSelections } = await this.result();
@@ -111,39 +85,62 @@ export class Review extends Workflow<ReviewRequest, ReviewResult> {
   }
 
   /** One answer for each row, which replaces any earlier one. */
-  record(batch: Batch, answers: readonly Answer[], judge = ""): void {
-    const named = this.request.judgments?.labels;
-    const labels: readonly string[] = named?.length ? named : QUESTIONS;
-    if (!labels.includes(batch.question)) {
-      throw invalid("question", `must be one of ${labels.join(", ")}`);
-    }
-    const table = answers.map((answer) => labels.map((l) => (l === batch.question ? answer : null)));
-    this.add(batch.rows, table, judge, batch.selections);
+  record({ rows, question, selections = [] }: Batch, answers: readonly Answer[], judge = ""): void {
+    if (!QUESTIONS.includes(question))
+      throw invalid("question", `must be ${QUESTIONS.join(" or ")}`);
+    const table = answers.map((answer) => QUESTIONS.map((q) => (q === question ? answer : null)));
+    this.add({ rows, answers: table, labels: QUESTIONS, judge, selections });
   }
 
   /** Each document's class; provisional until the review ends. */
   async classes(): Promise<(typeof CLASSES)[number][]> {
-    const { plan } = await this.result();
-    return Array.from(plan.queue.length ? plan.provisional : plan.decisions, (at) => CLASSES[at]);
+    const { batch, decisions, provisional, reasons } = (await this.result()).plan;
+    const isFinal = (row: number) => !batch.length || reasons[row] === Reason.UNDECIDED;
+    return Array.from(decisions, (now, row) => CLASSES[isFinal(row) ? now : provisional[row]]);
+  }
+
+  /** Why the documents at `rows` stand as they do. */
+  explain(rows: readonly number[]) {
+    return this.client.explain({ ...this.keyed(this.request), rows });
   }
 }
 
 /** Made by `Client.startCoding`. */
-export class Coding extends Workflow<CodingRequest, CodingResult> {
+export class CodingWorkflow extends Workflow<CodingRequest, CodingResult> {
   readonly #selections = new Map<number, number>();
+  #shown?: CodingResult;
+
+  constructor(client: Client, request: CodingRequest) {
+    super(request, async (request) => (this.#shown = await client.codingRound(request)));
+  }
 
   /** The positions of the `size` answers most worth inspecting; fewer when few are left. */
   async nextBatch(size: number): Promise<number[]> {
     const { inspection, rankingSelections } = await this.result();
     const rows = [...inspection.ranking.subarray(0, Math.max(size, 0))];
-    rows.forEach((row, place) => this.#selections.set(row, rankingSelections[place] ?? 0));
+    rows.forEach((row, place) => this.#selections.set(row, rankingSelections[place]));
     return rows;
   }
 
-  /** The right codes, rows by codes. Recording a row again replaces its codes. */
-  record(rows: number[], codes: Answer[][], judge = ""): void {
+  /** The right codes, rows by the frame's codes, which replace earlier ones. */
+  record(rows: readonly number[], codes: readonly (readonly Answer[])[], judge = ""): void {
+    const { brief, collection, judgments } = this.request;
+    let labels = brief?.codes?.map((code) => code.name ?? "") ?? [];
+    if (!labels.length) {
+      if (!this.#shown) throw invalid("codes", "without a frame, ask for a batch first");
+      const { inspection, study } = this.#shown;
+      labels = inspection.frequencies!.names.slice(0, inspection.codes.width);
+      if (!collection.model && !judgments?.labels?.length && study?.themes.length) {
+        // The service drafted the frame from the themes. Later rounds must have the same one.
+        const drafted = labels.map((name, at) => ({
+          name,
+          description: study.themes[at]?.words.join(", "),
+        }));
+        this.request = { ...this.request, brief: { ...brief, codes: drafted } };
+      }
+    }
     const selections = rows.map((row) => this.#selections.get(row) ?? 0);
-    this.add(rows, codes, judge, selections);
+    this.add({ rows, answers: codes, labels, judge, selections });
   }
 
   /** Answers by codes, as it stands now. */
@@ -154,8 +151,4 @@ export class Coding extends Workflow<CodingRequest, CodingResult> {
       Array.from(codes.subarray(row * width, (row + 1) * width), Boolean),
     );
   }
-}
-
-function numbers(input: ArrayInput | undefined, field: string): number[] {
-  return Array.from(toTable("Integers", input ?? [], field) as ArrayLike<unknown>, Number);
 }

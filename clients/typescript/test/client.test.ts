@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import * as reviewrank from "../src/index.js";
 import { Adjustment, Average, Client, type Options, status, table, Task } from "../src/index.js";
+import { isLocal } from "../src/transport.js";
 
 const python = spawn("./.venv/bin/python", ["-m", "clients.typescript.test.fixture"], {
   cwd: new URL("../../../..", import.meta.url),
@@ -36,13 +37,23 @@ const ENUMS: Record<string, Record<number, string>> = {
   input: reviewrank.InputKind,
   batchQuestion: reviewrank.Question,
   rule: reviewrank.Rule,
+  evidence: reviewrank.Evidence,
+  task: reviewrank.Task,
 };
+
+const isEmpty = (value: unknown): boolean =>
+  !value || (typeof value === "object" && Object.values(value).every(isEmpty));
 
 /** Everything that Python got, we got, to the last bit. */
 function assertSame(ours: any, theirs: any, path = ""): void {
   const name = path.split(".").at(-1)!;
   if (theirs === null) {
     assert.ok(!ours || ours.length === 0, `${path} should be unset`);
+  } else if (ours === undefined) {
+    // Python gives an empty value for a message that is unset.
+    assert.ok(isEmpty(theirs), `${path} should be set`);
+  } else if (theirs === "NaN") {
+    assert.ok(Number.isNaN(ours), path);
   } else if (Buffer.isBuffer(ours)) {
     assert.ok(ours.toString("hex") === theirs, path);
   } else if (ArrayBuffer.isView(ours)) {
@@ -50,7 +61,7 @@ function assertSame(ours: any, theirs: any, path = ""): void {
     assert.equal((ours as reviewrank.Table).width, theirs.width, path);
     assert.equal(values.length, theirs.values.length, path);
     assert.ok(
-      values.every((value, at) => value === theirs.values[at]),
+      values.every((value, at) => (Number.isNaN(value) ? "NaN" : value) === theirs.values[at]),
       path,
     );
   } else if (typeof theirs === "object") {
@@ -98,6 +109,80 @@ test("dense and sparse rows give Python's scores and ranking", async () => {
   const scores = await client.score({ dense }, coder);
   assertSame(await client.rankInspection(scores, { inspection }), expected.ranked);
   assertSame(await client.score({ sparse: inputs.sparse }, coder), expected.sparseScores);
+});
+
+const dayOne = {
+  collection: { documents: { texts: inputs.examples }, fields: { senders: inputs.senders } },
+  brief: { request: "merger", proveRecall: 0.7 },
+  opinions: {
+    sources: ["a"],
+    labels: ["responsive"],
+    values: table(Float32Array.from(inputs.opinion), 1),
+  },
+};
+
+async function finish(
+  review: reviewrank.ReviewWorkflow,
+  batches = Infinity,
+): Promise<reviewrank.ReviewWorkflow> {
+  for (let batch; batches-- > 0 && (batch = await review.nextBatch());) {
+    const label = Number(batch.question === "privileged");
+    const answers = batch.rows.map((row) => inputs.labels[row][label]);
+    review.record(batch, answers, "Ann");
+  }
+  return review;
+}
+
+test("a review from day one gives Python's, and sends its documents once", async () => {
+  let sent = 0;
+  const documents = () => (sent++, dayOne.collection.documents);
+  const collection = { ...dayOne.collection, documents };
+  const review = await finish(client.startReview({ ...dayOne, collection }));
+  assertSame(await review.result(), expected.round);
+  assert.ok((await review.result()).proof!.passed);
+  assertSame(await review.explain([0, 7]), expected.explanations);
+  assert.equal(sent, 1);
+});
+
+test("a review resumes on a server that has not got its collection, and cannot hold it", async () => {
+  const begun = await finish(client.startReview(dayOne), 2);
+  const collection = { ...dayOne.collection, key: (await begun.result()).collectionKey };
+  const small = connect({}, servers[1].address);
+  const review = await finish(small.startReview({ ...begun.request, collection }));
+  assertSame(await review.result(), { ...expected.round, collectionKey: "" });
+});
+
+test("a later answer overturns an earlier one, and null says nothing", async () => {
+  const review = await finish(client.startReview(dayOne), 1);
+  const [first, second] = Array.from(review.request.judgments!.rows as number[]);
+  const question = "responsive";
+  review.record({ rows: [first, second], question }, [!inputs.labels[first][0], null], "Bo");
+  assert.deepEqual([...(await review.result()).overturns!.rows], [first]);
+  assert.throws(() => review.record({ rows: [first], question }, ["no" as any]), /answers: row 0/);
+  assert.throws(() => review.record({ rows: [first], question }, []), /0 for 1 rows/);
+});
+
+test("a coding drafts its frame, and keeps its judgments when the frame changes", async () => {
+  const texts = inputs.survey as string[];
+  const coding = client.startCoding({ collection: { documents: { texts } }, study: { themes: 3 } });
+  const rows = await coding.nextBatch(20);
+  const drafted = await coding.codes();
+  coding.record(
+    rows,
+    rows.map((row) => drafted[row]),
+  );
+  assertSame(await coding.result(), expected.drafted);
+
+  const codes = [{ name: "new" }, ...coding.request.brief!.codes!];
+  coding.request = { ...coding.request, brief: { codes } };
+  coding.record([rows[0]], [[true, ...drafted[0].map(() => null)]]);
+  assert.deepEqual((await coding.codes())[rows[0]], [true, ...drafted[rows[0]]]);
+});
+
+test("a call to this machine goes through no proxy", () => {
+  const local = ["localhost:1", "dns:///a.localhost:1", "127.0.0.2:1", "[::1]:1", "unix:/a"];
+  assert.ok([...local, "ipv4:127.0.0.1:1,127.0.0.1:2"].every(isLocal));
+  assert.ok(!["localhost.example:1", "dns:///reviewrank:1", "192.0.2.1:1"].some(isLocal));
 });
 
 test("arrays longer than a message go both ways", async () => {

@@ -5,6 +5,7 @@ They run until standard input closes. The second has another version of the mode
 
 import dataclasses
 import json
+import math
 import re
 import sys
 from contextlib import ExitStack
@@ -19,27 +20,37 @@ from reviewrank import (
     Budget,
     Client,
     CodeFrame,
+    Fields,
     InspectionJob,
     Net,
     PriorOptions,
     ReviewJob,
     SampleDesign,
     SampleReview,
+    StudyJob,
     Tls,
 )
+from reviewrank.values.documents import Strings
+from reviewrank.values.review_round import ExplainRequest
+from tests.clients.cli.commands.helpers import answers
 from tests.service.rpc.faults.samples import matter
 from tests.service.rpc.faults.servers import ServerProcess, eventually, publish
 
 
 def plain(value, name=""):
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(value) and not isinstance(value, Strings):
         value = vars(value)
     if isinstance(value, dict):
         camel = {key: re.sub("_(.)", lambda match: match[1].upper(), key) for key in value}
         return {camel[key]: plain(item, key) for key, item in value.items()}
     if isinstance(value, np.ndarray):
         values = value.astype(str if name == "fingerprints" else float).ravel().tolist()
+        values = [value if value == value else "NaN" for value in values]
         return {"values": values, "width": value.shape[1] if value.ndim == 2 else 0}
+    if isinstance(value, Strings):
+        return list(value)
+    if isinstance(value, float) and math.isnan(value):
+        return "NaN"
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     return value.hex() if isinstance(value, bytes) else value
@@ -77,7 +88,28 @@ def cases(client):
         },
         "many": many.tolist(),
     }
+    opinion = labels[:, 0] * 0.6 + random.integers(0, 4, 300) / 8
+    fields = Fields(senders=[f"person{row % 7}@example.com" for row in range(300)])
+    review = client.start_review(
+        documents=examples,
+        request="merger",
+        prove_recall=0.7,
+        opinions={"a": opinion},
+        fields=fields,
+    )
+    while (batch := review.next_batch()) is not None:
+        review.record(batch, labels[batch.rows, int(batch.question == "privileged")], "Ann")
+    why = ExplainRequest(**vars(review.request), rows=np.array([0, 7]))
+    survey = [row["text"] for row in answers(200, seed=1)]
+    coding = client.start_coding(answers=survey, study=StudyJob(themes=3))
+    first = coding.next_batch(20)
+    coding.record(first, coding.codes()[first])
+    inputs["survey"] = survey
+    inputs |= {"opinion": opinion.astype(np.float32).tolist(), "senders": fields.senders}
     expected = {
+        "round": review.result(),
+        "explanations": client.explain(why).explanations,
+        "drafted": coding.result(),
         "model": model,
         "analysis": analysis,
         "priors": client.estimate_priors(scores, PriorOptions("emq", 0.9)),
@@ -101,9 +133,11 @@ def main(stack):
     (folder / "token").write_text("sesame\n")
     security = {"tls_cert": pem, "tls_key": pem, "tls_client_ca": ca}
     servers = []
-    for name in ("first", "second"):
+    # The second cannot hold a round's collection.
+    for name, held in (("first", None), ("second", 2000)):
         (folder / name).mkdir()
-        server = ServerProcess(models=folder / name, token_file=folder / "token", **security)
+        options = {"token_file": folder / "token", "max_collection_bytes": held}
+        server = ServerProcess(models=folder / name, **options, **security)
         servers.append(stack.enter_context(server))
 
     tls = Tls(ca, pem, pem, "reviewrank.test")
