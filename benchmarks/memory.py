@@ -142,7 +142,7 @@ def estimates(word: str = "") -> bool:
             rest = resident(server.ready())
             with Client(server.address) as client:
                 work(client)
-            eventually(lambda server=server: not server.metric("memory_reserved_bytes"))
+            eventually(lambda it=server: len(it.log(message="call")) == it.metric("calls_total"))
             peak = resident(server, "VmHWM") - rest
             most = max(call["reserved_bytes"] for call in server.log(message="call"))
             spare = (16 << 30) - server.metric("memory_capacity_bytes") - resident(server)

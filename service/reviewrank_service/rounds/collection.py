@@ -107,6 +107,9 @@ class Collection:
                 self.nbytes -= self._prepared.pop(next(iter(self._prepared)))[1]
             return cast(Result, value)
 
+    def has_prepared(self, name: Hashable) -> bool:
+        return name in self._prepared
+
     def fingerprints(self, exact: bool) -> Integers:
         """For each document and example."""
 

@@ -38,12 +38,13 @@ Result = TypeVar("Result")
 Origin = Literal["sent", "cached", "repeated", "scores"]
 
 # A part of a stream of scores: four megabytes of posteriors, or of documents.
-_PART_CELLS, _PART_BYTES = 1 << 20, 8 << 20
+_PART_CELLS, _PART_BYTES = 1 << 20, 4 << 20
 
 
 @dataclass(frozen=True, eq=False)
 class RoundSource:
     inputs: RoundInputs
+    shape: footprint.Shape
     # Empty unless the collection's documents are held.
     key: str
     origin: Origin
@@ -57,7 +58,7 @@ class Operations:
         self.collections: Cache[Collection] = Cache(budget, "collections", limits.max_cache_bytes)
 
     def review_round(self, request: ReviewRoundRequest, source: RoundSource) -> ReviewRound:
-        estimate = footprint.of_review_round(request, source.inputs)
+        estimate = footprint.of_review_round(request, source.inputs, source.shape)
         result, key = self._round(source, estimate, lambda: review_round(request, source.inputs))
         self.metrics.observe_result("ReviewRound", source.inputs.collection.size, result.priors)
         self.metrics.rounds.labels("ReviewRound", source.origin).inc()
@@ -65,12 +66,12 @@ class Operations:
         return replace(result, collection_key=key)
 
     def explain(self, request: ExplainRequest, source: RoundSource) -> Explanations:
-        estimate = footprint.of_review_round(request, source.inputs)
+        estimate = footprint.of_review_round(request, source.inputs, source.shape)
         result, key = self._round(source, estimate, lambda: review_round(request, source.inputs))
         return Explanations(result.findings.explanations, key)
 
     def coding_round(self, request: CodingRoundRequest, source: RoundSource) -> CodingRound:
-        estimate = footprint.of_coding_round(request, source.inputs)
+        estimate = footprint.of_coding_round(request, source.inputs, source.shape)
         result, key = self._round(source, estimate, lambda: coding_round(request, source.inputs))
         self.metrics.observe_result("CodingRound", source.inputs.collection.size, result.priors)
         self.metrics.rounds.labels("CodingRound", source.origin).inc()
@@ -79,7 +80,8 @@ class Operations:
     def score(self, model: ServedModel, documents: Documents, field: str) -> Iterator[Scores]:
         """In parts, each of which stays reserved. The documents must have been checked."""
         for part in documents.chunks(_PART_BYTES, _PART_CELLS // len(model.card.labels) + 1):
-            yield _within(footprint.of_scoring(model.card, part), model.score, part, field)
+            estimate = footprint.of_scoring(model.card, footprint.Shape.of(part))
+            yield _within(estimate, model.score, part, field)
 
     def analyze(self, scores: Scores, jobs: Jobs) -> Analysis:
         made = self._decide("Analyze", scores, jobs, plan=None, inspect=True)

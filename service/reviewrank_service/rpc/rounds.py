@@ -13,6 +13,7 @@ from reviewrank_service.models.features.documents import checked_documents
 from reviewrank_service.models.features.rows import in_form
 from reviewrank_service.rounds.collection import Collection, bytes_of, content_key
 from reviewrank_service.rounds.inputs import RoundInputs
+from reviewrank_service.rpc.footprint import Shape
 from reviewrank_service.rpc.operations import Operations, Origin, RoundSource
 from reviewrank_service.rpc.requests import Request
 
@@ -55,7 +56,7 @@ class RoundRequest(Request):
         if "model" in self._given:
             model = registry.find(self.value(ModelSource, "collection", "model"))
         inputs = RoundInputs(collection, scores, model, registry.encoders, limits)
-        self.source = RoundSource(inputs, self._key, self._origin())
+        self.source = RoundSource(inputs, _shape(collection, first), self._key, self._origin())
         del self._tree["collection"]
 
     def _origin(self) -> Origin:
@@ -126,6 +127,15 @@ class RoundRequest(Request):
             )
             raise InvalidInput(field, "they are {}, and the documents are {}".format(*forms))
         return in_form(examples, like.kind)
+
+
+def _shape(collection: Collection, first: Documents | None) -> Shape:
+    """A collection that is repeated is taken to go on as it began."""
+    if first is not None and not collection.held:
+        return Shape.of(first).with_rows(collection.size)
+    blocks = [Shape.of(block) for block, _ in collection.blocks()]
+    nbytes, width = sum(block.nbytes for block in blocks), blocks[0].width if blocks else 0
+    return Shape(collection.kind, collection.size, nbytes, width)
 
 
 def _one_pass(chunks: Iterator[Documents], size: int) -> Iterator[Documents]:

@@ -17,7 +17,9 @@ from reviewrank_service.models.storage.file import FIELD, read_model
 
 log = logging.getLogger(__name__)
 
-_CACHE_BYTES = 128 << 20
+_CACHE_BYTES = 384 << 20
+# Scorers keep copies of their weights in wider numbers.
+_MEMORY_PER_BYTE = 3
 
 # What changes when a file, or the JSON file beside it, is written or replaced.
 Stamp = tuple[tuple[int, ...], ...]
@@ -78,7 +80,7 @@ class ModelRegistry:
     def admit(self, content: bytes) -> ServedModel:
         """Read a model file, and keep it for a while under its hash."""
         model = self._read(content)
-        self._remember(model, len(content))
+        self._remember(model, _MEMORY_PER_BYTE * len(content))
         return model
 
     def refresh(self) -> None:
@@ -123,12 +125,12 @@ class ModelRegistry:
             from reviewrank_service.models.storage.estimators import load_estimators
 
             model = ServedModel.tried(load_estimators(path), self.encoders, self._limits)
-        return replace(model, card=replace(model.card, name=path.stem)), size
+        return replace(model, card=replace(model.card, name=path.stem)), _MEMORY_PER_BYTE * size
 
     def _read(self, content: bytes) -> ServedModel:
         self._limits.check("max_model_bytes", len(content), f"{FIELD}.content")
-        reserve(len(content))
-        with reserved(2 * len(content)):
+        reserve(_MEMORY_PER_BYTE * len(content))
+        with reserved(len(content)):
             return ServedModel.tried(read_model(content), self.encoders, self._limits)
 
     def _carried(self, source: ModelSource) -> ServedModel:

@@ -45,8 +45,12 @@ class ReviewFeatures:
         if len(request) > _MOST_REQUEST_CHARACTERS:
             cause = f"is past the limit of {_MOST_REQUEST_CHARACTERS:,} characters"
             raise InvalidInput("brief.request", cause)
-        name = "review features", request, latent
+        name = cls.name_for(request, latent)
         return collection.prepared(name, lambda: cls._made(collection, request.strip(), latent))
+
+    @staticmethod
+    def name_for(request: str, latent: bool) -> tuple[str, str, bool]:
+        return "review features", request, latent
 
     def matrix(self, rows: Integers) -> Any:
         """What the SVM reads of these rows, which must rise."""
