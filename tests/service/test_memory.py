@@ -10,9 +10,10 @@ import pytest
 
 from reviewrank_service.cache import Cache
 from reviewrank_service.errors import MemoryBusy, MemoryExceeded
+from reviewrank_service.limits import Limits
 from reviewrank_service.memory import MemoryBudget, current_account, reserve
 from reviewrank_service.parallel import Abandoned, still_wanted
-from reviewrank_service.rpc.process import container_bytes
+from reviewrank_service.rpc.process import ProcessMemory, container_bytes
 from tests.service.rpc.faults.servers import eventually
 
 MB = 1 << 20
@@ -117,6 +118,24 @@ def test_many_calls_that_grow_all_end_and_never_pass_the_capacity():
         list(pool.map(work, range(150), timeout=120))
     assert 80 * MB < max(peaks) <= 100 * MB
     assert (budget.reserved, budget.accounts) == (0, [])
+
+
+def test_a_process_past_its_limit_drops_its_caches_and_then_its_younger_calls(monkeypatch):
+    memory = ProcessMemory(Limits(max_memory_bytes=3200 * MB), strict=True)
+    budget = memory.budget
+    Cache(budget, "models", MB).put("a", "a", MB)
+    small, older, younger = (budget.open() for _ in range(3))
+    for account in (older, younger):
+        budget.take(account, 500 * MB)
+    monkeypatch.setattr(memory, "_resident", lambda: 3300 * MB)
+    memory.check(small)
+    memory.check(older)
+    assert not budget.cached
+    with pytest.raises(MemoryBusy):
+        memory.check(younger)
+    budget.close(younger)
+    with pytest.raises(MemoryExceeded):
+        memory.check(older)
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,7 @@ def sample_part(
 ) -> Part:
     is_audit = evidence.f1 is not None
     meanings = CODING_MEASURES if is_audit else REVIEW_MEASURES
-    strata = (
-        ["answers"] if is_audit else [f"{PLAIN[name]}: {MEANINGS[name]}" for name in DECISIONS]
-    )
+    strata = ["answers"] if is_audit else [f"{PLAIN[name]}: {MEANINGS[name]}" for name in DECISIONS]
     return part(
         "sample.html",
         "Audit of the coding" if is_audit else "Validation of the review",

@@ -75,7 +75,8 @@ def train_svm(
 
     weights, bias = np.zeros(emphasis.size, np.float32), np.zeros(_MODELS, np.float32)
     duals = np.zeros_like(costs)
-    rows = features.indptr.astype(np.int64), features.indices.astype(np.int32), features.data
+    columns = features.indices.astype(np.int32, copy=False)
+    rows = features.indptr.astype(np.int64), columns, features.data
     signs = np.where(labels, np.float32(1), np.float32(-1))
     shuffler = np.random.default_rng(0)
     for _ in range(settings.epochs):

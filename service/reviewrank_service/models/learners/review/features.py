@@ -25,6 +25,8 @@ _FAR = 1e3
 _FULL_WIDTH = 1 << 20
 # Neighbouring words of an address make its name and its domain.
 _FIELD_TOKENIZER = Tokenizer(words=(1, 2))
+# Scaling works in double precision, so it takes this much at a time.
+_BLOCK_CELLS = 1 << 18
 _NO_FIELDS = Fields()
 
 
@@ -102,8 +104,11 @@ class FeatureSpace:
         from scipy.sparse import csr_matrix, hstack
 
         if rows.dense is not None:
-            values = ((rows.dense - self.centre) / self.scale).clip(-_FAR, _FAR)
-            return _dense_as_csr(values.astype(np.float32))
+            values, step = np.empty(rows.dense.shape, np.float32), _BLOCK_CELLS // rows.width + 1
+            for start in range(0, len(values), step):
+                block = (rows.dense[start : start + step] - self.centre) / self.scale
+                values[start : start + step] = block.clip(-_FAR, _FAR)
+            return _dense_as_csr(values)
         matrix = rows.sparse.to_scipy() if rows.sparse else csr_matrix((0, self.width))
         if isinstance(self.scale, np.ndarray):
             matrix = matrix.astype(float)
