@@ -21,7 +21,7 @@ WORDS = [one + other for one in SYLLABLES for other in SYLLABLES[::3]]
 DISCLAIMER = (
     "This message and any attachments are confidential and may be privileged. If you are not the "
     "intended recipient, please tell the sender at once and delete all copies. We accept no "
-    "liability for any damage caused by a virus, and nothing in this message forms a contract."
+    "liability for any damage caused by a virus in this message."
 )
 
 

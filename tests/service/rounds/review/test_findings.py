@@ -88,6 +88,16 @@ def test_a_thread_stays_together_in_the_queue(client):
     assert result.plan.queue.tolist() == result.plan.batch.tolist() == [0, 4, 1, 5, 7, 2, 3, 6]
 
 
+def test_without_fields_a_subject_is_read_from_the_text(client):
+    texts = [
+        "From: Al\nSubject: Budget\n\nOne",
+        "Subject: Lunch\n\nTwo",
+        "Subject: RE: budget\n\nThree",
+    ]
+    result = client.review_round(request_for(texts, brief=ReviewBrief(relations=True)))
+    assert result.findings.threads.tolist() == [0, -1, 0]
+
+
 def test_near_duplicates_that_were_coded_differently_are_listed(client):
     random = np.random.default_rng(0)
     first, second, third = (prose(random, 150) for _ in range(3))

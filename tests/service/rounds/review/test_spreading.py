@@ -108,14 +108,22 @@ def test_no_screened_or_quoting_document_is_ever_produced_unread(seed):
 
 @pytest.mark.parametrize("words", [14, 40, 300])
 @pytest.mark.parametrize("documents", [12, 300])
-def test_disclaimers_signatures_and_headers_spread_nothing(words, documents):
+def test_signatures_headers_and_disclaimers_in_any_language_spread_nothing(words, documents):
     random = np.random.default_rng(words)
     header = (
         "From: Sam Poe\nTo: Al Moe; Bo Doe; Cy Loe; Di Zoe; Ed Hoe\nSubject: The weekly news\n\n"
     )
-    footer = f"\n\nSam Poe, Vice President, Example Corporation, 1 Main Street\n\n{DISCLAIMER}"
+    footer = (
+        f"\n\nSam Poe, Vice President, Example Corporation, 1 Main Street\n\n{prose(random, 50)}"
+    )
     texts = [header + prose(random, words) + footer for _ in range(documents)]
     assert held_back([*texts, reply(random, texts[0]), reply(random, texts[1])]) == [documents]
+
+
+def test_an_english_disclaimer_spreads_nothing_however_rare():
+    random = np.random.default_rng(0)
+    texts = [f"{prose(random, 20, sentences=False)}\n{DISCLAIMER}" for _ in range(3)]
+    assert held_back([*texts, reply(random, texts[0].splitlines()[0])]) == [3]
 
 
 def test_advice_is_not_taken_for_boilerplate_however_often_it_is_repeated():

@@ -18,6 +18,7 @@ RARE, COMMON, SHARED, STOCK = 0, 32, 64, 96
 SPREAD = 96
 
 _FEW, _MANY = 5, 100
+_FEWEST_CELLS = 1 << 19
 # A text says something of its own if rare passages make up this share of it, or this many words.
 _OWN_SHARE, _OWN_WORDS = 0.15, 40
 
@@ -25,8 +26,7 @@ _OWN_SHARE, _OWN_WORDS = 0.15, 40
 def with_spread(sketches: Sketches, distinct: Flags) -> Sketches:
     """`sketches` with each tag's spread set. Only the `distinct` texts count: not their copies."""
     tags, offsets = sketches.tags.copy(), sketches.offsets
-    # Shingles that share a cell add to each other's counts, seldom by more than one.
-    cells = 1 << int(np.count_nonzero(tags & OWN) + 4096).bit_length() + 1
+    cells = max(_FEWEST_CELLS, 2 << int(np.count_nonzero(tags & OWN)).bit_length())
     counts = np.zeros(cells, np.uint16)
     _count(sketches.hashes, tags, offsets, distinct, RARE, counts)
     _grade(sketches.hashes, counts, RARE, COMMON, COMMON, tags)
@@ -36,6 +36,13 @@ def with_spread(sketches: Sketches, distinct: Flags) -> Sketches:
     _grade(sketches.hashes, counts, COMMON, SHARED, STOCK, tags)
     _grade_edges(offsets, tags)
     return replace(sketches, tags=tags)
+
+
+@inner
+def _cell(shingle: int, spread: int, counts: Read[np.uint16]) -> np.uint64:
+    """Shingles that share a cell add to each other's counts. They seldom do so in both counts."""
+    mixed = np.int64(shingle) * 0x4F6CDD1D >> 20 if spread else np.int64(shingle)
+    return np.uint64(mixed & (len(counts) - 1))
 
 
 @kernel
@@ -48,14 +55,13 @@ def _count(
     counts: Write[np.uint16],
 ) -> None:
     """A cell's low byte counts texts, and its high byte tells which added to it last."""
-    last_cell = len(counts) - 1
     for row in range(len(counted)):
         stamp = (row % 255 + 1) << 8
         for at in range(offsets[row], offsets[row + 1] if counted[row] else 0):
             if tags[at] & (OWN | SPREAD) == OWN | spread:
-                cell = counts[hashes[at] & last_cell]
-                count = min((cell & 255) + (cell & ~255 != stamp), 255)
-                counts[hashes[at] & last_cell] = stamp | count
+                cell = _cell(hashes[at], spread, counts)
+                is_new = counts[cell] & ~255 != stamp
+                counts[cell] = stamp | min((counts[cell] & 255) + is_new, 255)
 
 
 @kernel
@@ -67,16 +73,12 @@ def _grade(
     if_many: int,
     tags: Write[np.uint8],
 ) -> None:
-    last_cell = len(counts) - 1
     for at in range(len(tags)):
-        count = counts[hashes[at] & last_cell] & 255 if tags[at] & SPREAD == spread else 0
+        count = (
+            counts[_cell(hashes[at], spread, counts)] & 255 if tags[at] & SPREAD == spread else 0
+        )
         if count > _FEW:
             tags[at] = tags[at] & ~SPREAD | (if_many if count > _MANY else if_several)
-
-
-@inner
-def _is_rare(tag: int) -> bool:
-    return tag & SPREAD == RARE
 
 
 @kernel
@@ -88,10 +90,8 @@ def _keep_outspoken(tags: Read[np.uint8], offsets: Read[np.int64], kept: Write[n
             if tags[at] & OWN:
                 step = tags[at] & STEP
                 words += step
-                before, run = (
-                    run,
-                    run + step if _is_rare(tags[at]) and _is_rare(tags[at - 1]) else 0,
-                )
+                goes_on = (tags[at] | tags[at - 1]) & SPREAD == RARE
+                before, run = run, (run + step) * goes_on
                 if run >= WORDS:
                     rare_words += step if before >= WORDS else run + WORDS
         kept[row] &= rare_words > 0 and rare_words >= min(_OWN_SHARE * words, _OWN_WORDS)

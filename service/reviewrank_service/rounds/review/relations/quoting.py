@@ -14,8 +14,10 @@ from reviewrank_service.rounds.review.relations.shingles import STEP, WORDS, Ske
 _PASSAGE_WORDS, _GAP_WORDS = 10, 16
 # Of a source with no more words than this, any rare shingle is enough.
 _SHORT_WORDS = 24
-# A source with no rare passage is found only nearly whole.
-_WHOLE_SHARE = 0.7
+# Words that are not rare count only if they are more than a disclaimer has or, of a source that is
+# hardly rare at all, most of it.
+_LONG_WORDS, _RARE_SHARE, _WHOLE_SHARE = 100, 0.1, 0.5
+_TALLIES = 61
 # Keeps chosen hashes from piling up in one slot. It changes no result.
 _SALT = secrets.randbits(31) * 2 + 1
 
@@ -73,14 +75,13 @@ def _index(
         start, end = offsets[source], offsets[source + 1]
         rare = _covered(tags, start, end, np.int64(RARE))
         is_short = _covered(tags, start, end, np.int64(SHARED - 1)) <= _SHORT_WORDS
-        whole = int(_WHOLE_SHARE * _covered(tags, start, end, np.int64(STOCK - 1)))
+        words, whole = _covered(tags, start, end, np.int64(STOCK - 1)), _LONG_WORDS
+        if rare < _RARE_SHARE * words or (rare < _PASSAGE_WORDS and not (rare and is_short)):
+            whole = min(max(int(_WHOLE_SHARE * words), _PASSAGE_WORDS + 1), _LONG_WORDS)
         for at in range(start, end):
-            if tags[at] & SPREAD == RARE:
-                needed = WORDS if is_short else _PASSAGE_WORDS
-            elif tags[at] & SPREAD < STOCK and rare < _PASSAGE_WORDS and not (rare and is_short):
-                needed = max(whole, _PASSAGE_WORDS + 1)
-            else:
+            if tags[at] & SPREAD == STOCK:
                 continue
+            needed = (WORDS if is_short else _PASSAGE_WORDS) if tags[at] & SPREAD == RARE else whole
             slot = _slot(table, hashes[at], salt)
             if not 0 < table[slot, 2] <= needed:
                 table[slot, 0], table[slot, 1], table[slot, 2] = hashes[at], source, needed
@@ -99,11 +100,10 @@ def _search(
     found: Write[np.int32],
 ) -> None:
     last_byte = len(taken) - 1
+    # For some sources: which, where its last match was, and the words matched in a row and in all.
+    tallies = np.full((_TALLIES, 4), -1, np.int64)
     for row in range(len(found)):
-        # The words matched so far of a rare passage, and of one source that must be found whole.
-        place = passage = whole = 0
-        passage_place = whole_place = -_GAP_WORDS - 1
-        whole_source = -1
+        place = 0
         for at in range(offsets[row], offsets[row + 1]):
             shingle = hashes[np.uint64(at)]
             place += tags[np.uint64(at)] & STEP
@@ -113,13 +113,12 @@ def _search(
             source, needed = np.int64(table[slot, 1]), np.int64(table[slot, 2])
             if not needed or source == first_row + row:
                 continue
-            if needed <= _PASSAGE_WORDS:
-                gap, passage_place = place - passage_place, place
-                words = passage = min(gap, WORDS) + passage * (gap <= _GAP_WORDS)
-            else:
-                gap, whole_place = place - whole_place, place
-                words = whole = min(gap, WORDS) + whole * (source == whole_source)
-                whole_source = source
-            if words >= needed:
+            tally = tallies[source % _TALLIES]
+            if tally[0] != row << 32 | source:
+                tally[0], tally[1], tally[2], tally[3] = row << 32 | source, place - WORDS, 0, 0
+            gap, is_rare = place - tally[1], needed <= _PASSAGE_WORDS
+            tally[1], tally[3] = place, tally[3] + min(gap, WORDS)
+            tally[2] = tally[2] * (gap <= _GAP_WORDS) + min(gap, WORDS) * is_rare
+            if tally[2 if is_rare else 3] >= needed:
                 found[row] = source
                 break

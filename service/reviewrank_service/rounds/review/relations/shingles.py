@@ -5,6 +5,7 @@ are broken. They pick the least hash in every window (winnowing: Schleimer, Wilk
 2003), and the first two runs of each sentence. A short text keeps them all.
 """
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -30,6 +31,13 @@ _WINDOW = 8
 _SHORT_WORDS = 40
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _WORDS_ALONE = Tokenizer(words=(1, 1))
+# A disclaimer may be too rare in a collection to be told by its frequency. A sentence is taken for
+# part of one if it has three of these words, and they are an eighth of it.
+_DISCLAIMER = """intended recipient recipients addressee addressed sender notify notified delete
+    destroy copies copying prohibited unauthorized unauthorised dissemination distribution
+    disclosure error confidential privileged privilege attachments message transmission hereby
+    strictly solely sole virus viruses liability"""
+_DISCLAIMER_WORDS, _DISCLAIMER_SHARE = 3, 1 / 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +56,17 @@ class Sketches:
         words, word_offsets = _WORDS_ALONE.hashes(pieces)
         hashes, tags = np.empty(len(words), np.uint32), np.empty(len(words), np.uint8)
         offsets, openings = np.zeros(len(texts) + 1, np.int64), np.zeros((len(texts), 2), np.int64)
-        _sketch(words, word_offsets, kinds, piece_offsets, hashes, tags, offsets, openings)
+        _sketch(
+            words,
+            word_offsets,
+            kinds,
+            piece_offsets,
+            _disclaimer_words(),
+            hashes,
+            tags,
+            offsets,
+            openings,
+        )
         return cls(hashes[: offsets[-1]].copy(), tags[: offsets[-1]].copy(), offsets, openings)
 
     @classmethod
@@ -62,6 +80,28 @@ class Sketches:
 
     def __len__(self) -> int:
         return len(self.openings)
+
+
+@functools.cache
+def _disclaimer_words() -> NDArray[np.uint64]:
+    """Their hashes, each at its own remainder."""
+    words = _WORDS_ALONE.hashes(Strings.of([_DISCLAIMER]))[0]
+    size = next(1 << bits for bits in range(8, 20) if len({*words % (1 << bits)}) == len(words))
+    table = np.zeros(size, np.uint64)
+    table[words % size] = words
+    return table
+
+
+@inner
+def _less_disclaimer(words: Read[np.uint64], start: int, end: int, table: Read[np.uint64]) -> int:
+    """The end of a sentence, less any disclaimer. What came well before that is kept."""
+    found, first, last_slot = 0, end, np.uint64(len(table) - 1)
+    for at in range(start, end):
+        if table[words[np.uint64(at)] & last_slot] == words[np.uint64(at)]:
+            found, first = found + 1, min(first, at)
+    if found < max(_DISCLAIMER_WORDS, _DISCLAIMER_SHARE * (end - first)):
+        return end
+    return start if first - start < 2 * WORDS else first
 
 
 @inner
@@ -90,6 +130,7 @@ def _sketch(
     word_offsets: Read[np.int64],
     piece_kinds: Read[np.uint8],
     piece_offsets: Read[np.int64],
+    disclaimer_words: Read[np.uint64],
     hashes: Write[np.uint32],
     tags: Write[np.uint8],
     offsets: Write[np.int64],
@@ -104,14 +145,17 @@ def _sketch(
     runs, picked = np.empty(longest, np.uint32), np.empty(longest + WORDS, np.uint8)
     total = 0
     for row in range(len(piece_offsets) - 1):
-        count = opens = 0
+        count = opens = sentence = 0
         for piece in range(piece_offsets[row], piece_offsets[row + 1]):
             if piece_kinds[piece] & HEADER:
                 continue
-            opens |= piece_kinds[piece] & OPENS_SENTENCE
+            if piece_kinds[piece] & OPENS_SENTENCE:
+                count = sentence = _less_disclaimer(words, sentence, count, disclaimer_words)
+                opens = OPENS_SENTENCE
             for at in range(word_offsets[piece], word_offsets[piece + 1]):
                 words[count], kinds[count] = all_words[at], piece_kinds[piece] & QUOTED | opens
                 count, opens = count + 1, 0
+        count = _less_disclaimer(words, sentence, count, disclaimer_words)
         openings[row, 0] = _opening(words, kinds, count, np.int64(0))
         openings[row, 1] = _opening(words, kinds, count, np.int64(QUOTED))
 
