@@ -49,7 +49,7 @@ def test_work_lists_go_out_to_several_coders_and_come_back(run, survey):
     assert "the same" in run("rerun coded.csv.manifest.json")
 
 
-@pytest.mark.parametrize("source", ["--examples examples.csv", "--model wave.model"])
+@pytest.mark.parametrize("source", ["--examples examples.csv", "--model wave.model --no-learn"])
 def test_a_coder_can_bring_in_a_code_unless_there_is_a_frame(run, survey, source):
     run("train examples.csv --out wave.model")
     save("done.csv", [{"id": "02000", "codes": "parking"}])
@@ -138,6 +138,9 @@ def test_a_model_codes_the_next_wave(run, survey):
     run("code survey.csv --model wave.model --out next.xlsx")
     coded = load("next.xlsx")
     assert sum(row["codes"] == TRUTH[row["id"]]["codes"] for row in coded) > len(coded) / 2
+    save("done.csv", [{"id": "02000", "codes": "parking"}])
+    run("code survey.csv --model wave.model --reviewed done.csv --out next.xlsx")
+    assert 1 <= sum("parking" in row["codes"] for row in load("next.xlsx")) < len(coded) / 4
 
 
 def test_an_audit_of_everything_shows_the_true_accuracy(run):

@@ -35,9 +35,11 @@ class Coding:
     # The codes that the coder could choose from, if the file records them.
     offered: frozenset[int] | None = None
     question: int = 0
-    # The respondent, or -1 for an example from elsewhere, which has its own id and content.
+    # The respondent, or -1 for an example from elsewhere.
     row: int = -1
-    outside: tuple[str, str] = ("", "")
+    id: str = ""
+    # The answer's text or features.
+    content: str = ""
     reviewed: bool = False
     judge: str = ""
     # 0: not known.

@@ -29,14 +29,14 @@ def read_coding_examples(
     codings = read_coded(table, None, [codes], "examples")
     if single_code:
         refuse_several(codings)
-    ids, answers = [one.outside[0] for one in codings], verdicts(codings, codes, frame)
+    ids, answers = [one.id for one in codings], verdicts(codings, codes, frame)
     rows = np.full(len(ids), -1)
     return Examples(ids, documents_of(codings, table), tuple(codes.names), answers, rows)
 
 
 def documents_of(examples: Sequence[Coding], like: Table) -> Documents:
     """As texts, or as features if that is what the file `like` has."""
-    cells = [example.outside[1] for example in examples]
+    cells = [example.content for example in examples]
     if named_text(like) is not None or like.usual(names.FEATURES) is None:
         return Documents(texts=Strings.of(cells))
     return parse_features(

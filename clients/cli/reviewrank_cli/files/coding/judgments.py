@@ -40,9 +40,9 @@ def verdicts(
         return given.astype(np.int8)
     young = [e.code for e in frame.entries if e.new or set(e.formerly) - {e.code}]
     old = {old for entry in frame.entries for old in entry.formerly}
-    standing = np.isin(codes.names, list(set(young) - old), invert=True) & codes.closed
+    new = np.isin(codes.names, list(set(young) - old))
     in_model = np.isin(range(len(codes.names)), list(map(codes.find, modelled)))
-    offered = offered_codes(codings, given, standing, in_model)
+    offered = offered_codes(codings, given, np.full_like(new, codes.closed), new, in_model)
     return np.where(given, YES, np.where(offered, NO, UNKNOWN)).astype(np.int8)
 
 
@@ -50,10 +50,10 @@ def judged(
     codings: list[Coding], values: Integers, codes: CodeList, questions: list[int], size: int
 ) -> Judged:
     """The answers of `questions` are stacked, and each has `size` respondents."""
-    outside = {(one.question, one.outside): one for one in codings if one.row < 0}
+    outside = {(one.question, one.id, one.content): one for one in codings if one.row < 0}
     after = {key: len(questions) * size + n for n, key in enumerate(outside)}
     rows = [
-        after[one.question, one.outside]
+        after[one.question, one.id, one.content]
         if one.row < 0
         else questions.index(one.question) * size + one.row
         for one in codings

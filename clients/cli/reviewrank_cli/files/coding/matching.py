@@ -27,10 +27,10 @@ def match_reviewed(codings: list[Coding], rows: Collection, part: Part, survey: 
     if len(part.questions) > 1:
         raise unclear_question(rows.table, [question.name for question in survey.questions])
     positions = positions_of(rows, survey.ids).tolist()
+    question = survey.questions[part.questions[0]]
     for coding in codings:
         coding.question, coding.row = part.questions[0], positions[coding.place]
-        coding.codes = coding.codes or ()
-    question = survey.questions[part.questions[0]]
+        coding.codes, coding.content = coding.codes or (), question.contents[coding.row]
     if rows.text_column is None or question.column is None:
         return
     # Last wave's lists have the same ids, if both waves count from 1. Only their text tells.
@@ -53,32 +53,32 @@ def match_examples(
         match_reviewed(copies := list(map(copy, codings)), rows, part, survey)
         for coding, matched in zip(codings, copies, strict=True):
             coding.question, coding.row = matched.question, matched.row
-            coding.outside = ("", survey.questions[coding.question].contents[coding.row])
+            coding.content = matched.content
     else:
         contents = _contents(rows)
         for coding in codings:
             coding.question = part.questions[0]
-            coding.outside = (rows.ids[coding.place], contents[coding.place])
+            coding.id, coding.content = (rows.ids[coding.place], contents[coding.place])
         if survey:
             if (rows.features_column is None) != (survey.rows.features_column is None):
                 raise rows.table.problem(f"of it and {survey.table.path}, only one has features")
             _find_twins(codings, rows, part, survey)
     return _without_uncoded(
-        [c for c in codings if c.codes or c.outside[1].strip()], rows, part, survey
+        [c for c in codings if c.codes or c.content.strip()], rows, part, survey
     )
 
 
 def _find_twins(codings: list[Coding], rows: Collection, part: Part, survey: Survey) -> None:
     position = {key: row for row, key in enumerate(survey.ids)}
-    shared = [(one, position[one.outside[0]]) for one in codings if one.outside[0] in position]
+    shared = [(one, position[one.id]) for one in codings if one.id in position]
     twins = {
         coding: (question, row)
         for question in reversed(part.questions)
         for coding, row in shared
-        if content_hash(coding.outside[1]) == content_hash(survey.questions[question].contents[row])
+        if content_hash(coding.content) == content_hash(survey.questions[question].contents[row])
     }
     # Two files that both count from 1 share their ids, and now and then a "don't know".
-    if len({coding.outside[1].strip() for coding in twins} - {""}) > len(shared) - len(twins):
+    if len({coding.content.strip() for coding in twins} - {""}) > len(shared) - len(twins):
         for coding, (question, row) in twins.items():
             coding.question, coding.row = question, row
     elif part.text is None:

@@ -3,50 +3,81 @@
 Work lists record it. For a bare file of ids and codes, it is worked out from what the files use.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 
 from reviewrank.values.arrays import Flags
+from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.codings import Coding
 
 # Mentions that rows without any would be expected to hold, for their silence to be no accident.
-_TELLING_IN_FILES, _TELLING_IN_ROWS = 3, 6
+_TELLING = 3
+# A ranking brings a rare code's answers together, but seldom this many.
+_MANY_USES = 8
+# A word marks a code if this many of its answers have it, and this share of those with the word.
+_CUE_USES, _CUE_SHARE = 4, 0.75
 
 
 def offered_codes(
-    codings: Sequence[Coding], given: Flags, standing: Flags, modelled: Flags
+    codings: Sequence[Coding], given: Flags, framed: Flags, new: Flags, modelled: Flags
 ) -> Flags:
     """Codings by codes, as `given` is.
 
-    For each code: `standing`, the frame has it and does not call it new; `modelled`, a model that
-    was trained before any review has it.
+    For each code: whether the frame has it, whether it calls it `new`, and whether it is in a
+    model that was trained before any review.
     """
     offered = given.copy()
     recorded = np.array([coding.offered is not None for coding in codings], np.bool_)
     for choice in {coding.offered for coding in codings} - {None}:
         offered[np.ix_([c.offered == choice for c in codings], list(choice or ()))] = True
-    standing = standing & offered[recorded].all(axis=0)
+    new = new | ~offered[recorded].all(axis=0)
     sittings = _sittings(codings)
-    reviews = [at for at in sittings if codings[at[0]].reviewed]
     met = [offered[at].any(axis=0) for at in sittings]
-    rare, unused = _silence_is_chance(reviews, given), ~given.any(axis=0)
-    asked_twice = _asked_twice(codings, reviews, given)
     for at, own in zip(sittings, met, strict=True):
         first, bare = codings[at[0]], ~recorded[at, None]
-        earlier = [
-            had for o, had in zip(sittings, met, strict=True) if codings[o[-1]].precedes(first)
-        ]
+        ends = (codings[other[-1]] for other in sittings)
+        earlier = [had for last, had in zip(ends, met, strict=True) if last.precedes(first)]
         known = np.any([modelled & first.reviewed, *earlier], axis=0)
         if first.reviewed:
-            known |= np.where(own, ~_came_late(given[at]), standing & rare)
             # A coder who brings a code in has it from that row on.
             offered[at] |= np.logical_or.accumulate(given[at], axis=0)
-            offered[at] |= bare & (known | (asked_twice[at] & ~own))
+            offered[at] |= bare & (known | (own & ~_starts_late(given[at])))
         else:
-            offered[at] |= bare & (known | own | (standing & unused))
-    return offered
+            offered[at] |= bare & (known | own | (framed & ~new & ~given.any(axis=0)))
+    reviewed = np.array([coding.reviewed for coding in codings], np.bool_)
+    silent = ~offered & (reviewed & ~recorded)[:, None]
+    words = cache(lambda n: frozenset(names.words(codings[n].content[:2000])))
+    for code in np.flatnonzero(silent.any(axis=0) & ~new):
+        had = offered[:, code] & reviewed
+        offered[:, code] |= silent[:, code] & _nothing_missed(
+            given[:, code], had, silent[:, code], words
+        )
+    reviews = [at for at in sittings if codings[at[0]].reviewed]
+    return offered | (silent & _asked_twice(codings, reviews, given))
+
+
+def _nothing_missed(
+    given: Flags, had: Flags, silent: Flags, words: Callable[[int], frozenset[str]]
+) -> bool:
+    """Whether one code's absence from the `silent` rows is as it would be if they had had it.
+
+    It is if the code is rare, or if they hold no answers like those that got it.
+    """
+    uses = np.flatnonzero(given & had).tolist()
+    if (len(uses) - 1) * silent.sum() < _TELLING * max(had.sum(), 1):
+        return True
+    inside = Counter(word for n in uses for word in words(n))
+    among = Counter(word for n in np.flatnonzero(had).tolist() for word in words(n))
+    cues = {word for word, n in inside.items() if n >= max(_CUE_USES, _CUE_SHARE * among[word])}
+    # Those that mark it best, all together: "social security", and not any security.
+    best = {word for word in cues if inside[word] == max(map(inside.__getitem__, cues))}
+    if best and sum(best <= words(n) for n in np.flatnonzero(silent).tolist()) >= _TELLING:
+        return False
+    return len(uses) < _MANY_USES or any(inside[word] == len(uses) for word in best)
 
 
 def _sittings(codings: Sequence[Coding]) -> list[list[int]]:
@@ -59,22 +90,13 @@ def _sittings(codings: Sequence[Coding]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _silence_is_chance(sittings: list[list[int]], given: Flags) -> Flags:
-    """For each code: whether it is so rare that the files without it may well have had it."""
-    uses = np.array([given[at].sum(axis=0) for at in sittings]).reshape(-1, given.shape[1])
-    sizes = np.array([len(at) for at in sittings]).reshape(-1, 1)
-    # A file counts as using a code by its first mention, which so says nothing of the rate.
-    rate = np.maximum(uses - 1, 0).sum(axis=0) / np.maximum((sizes * (uses > 0)).sum(axis=0), 1)
-    return np.asarray(rate * (sizes * (uses == 0)).sum(axis=0) < _TELLING_IN_FILES)
-
-
-def _came_late(given: Flags) -> Flags:
+def _starts_late(given: Flags) -> Flags:
     """For each code: whether a file starts to use it too late for its rate from then on."""
     first, uses = given.argmax(axis=0), given.sum(axis=0)
     expected = first * (uses - 1) / np.maximum(len(given) - first - 1, 1)
     # A file that is sorted by its codes has each in one run.
     in_runs = (given[1:] & given[:-1]).sum(axis=0) > 0.9 * (uses - 1)
-    return np.asarray((expected > _TELLING_IN_ROWS) & ~in_runs)
+    return np.asarray((expected > 2 * _TELLING) & ~in_runs)
 
 
 def _asked_twice(codings: Sequence[Coding], sittings: list[list[int]], given: Flags) -> Flags:

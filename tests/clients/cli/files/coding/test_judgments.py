@@ -146,7 +146,7 @@ def test_rows_judged_before_a_code_came_in_are_unknown_for_it(tmp_path, frame, f
         (["id,text,codes\nx,y,a;b\n"], None, "a"),
         ([], AB, "a"),
         ([], "code,new\na,\nb,yes\n", "a;b?"),
-        ([], None, "a;b?"),
+        ([], None, "a"),
     ],
 )
 def test_a_rare_codes_absence_is_a_no_only_on_grounds(tmp_path, examples, frame, silent):
@@ -156,7 +156,10 @@ def test_a_rare_codes_absence_is_a_no_only_on_grounds(tmp_path, examples, frame,
 
 def test_an_answer_that_was_asked_again_is_not_asked_for_ever(tmp_path):
     files = ["id,codes\n0,a\n1,a\n", "id,codes\n2,b;a\n", "id,codes\n0,a\n3,a\n"]
-    assert said(judgments_of(tmp_path, reviewed=files))[:2] == [(0, "a"), (1, "a;b?")]
+    assert said(judgments_of(tmp_path, reviewed=files, frame="code,new\na,\nb,yes\n"))[:2] == [
+        (0, "a"),
+        (1, "a;b?"),
+    ]
 
 
 def test_a_file_sorted_by_its_codes_had_them_all(tmp_path):
@@ -175,3 +178,12 @@ def test_a_row_picked_from_two_questions_counts_where_it_was_changed(tmp_path):
 def test_a_flag_named_after_the_question_does_not_hide_the_codes(tmp_path):
     content = "id,text,text_redacted,codes\nx,one,1,a\ny,two,0,b\n"
     assert said(judgments_of(tmp_path, [content])) == [(200, "a"), (201, "b")]
+
+
+@pytest.mark.parametrize(("earlier", "silent"), [("some more parking", "a;b?"), ("too dear", "a")])
+def test_a_few_late_uses_tell_only_if_earlier_answers_are_like_them(tmp_path, earlier, silent):
+    texts = [earlier] * 4 + ["too dear"] * 70 + ["more parking", "too dear"] * 4
+    answers = "id,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts))
+    later = bare(range(60, 82), lambda n: "ab"[texts[n] == "more parking"])
+    table = judgments_of(tmp_path, [], [bare(range(60), lambda _: "a"), later], answers=answers)
+    assert dict(said(table))[10] == silent
