@@ -1,6 +1,6 @@
 """Whether a common code that is withheld from the frame comes back among the first three themes.
 
-    python -m benchmarks.study.themes [--split 1] [--encoder minilm]
+    python -m benchmarks.study.themes [--split 4] [--encoder minilm]
 
 Each of a set's five commonest codes (under half of the answers) is withheld in two trials. In one,
 the examples that had it lose it. In the other they are left out, as if the theme were new. It comes
@@ -40,7 +40,7 @@ def comes_back(client, dataset, code, is_new, encoder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", type=int, default=1)
+    parser.add_argument("--split", type=int, default=4)
     parser.add_argument("--encoder", default="")
     options, results = parser.parse_args(), []
     encoders = (options.encoder,) if options.encoder else ()

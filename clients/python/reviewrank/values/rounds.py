@@ -68,7 +68,7 @@ class Disagreements:
     """Pairs of judgments that differ on one label of one document."""
 
     rows: Integers = no_rows()
-    # Columns of the judgments' values.
+    # Columns of the judgments' values or, in a coding with a frame, positions in its codes.
     labels: Integers = no_rows()
     # Positions in the table of judgments. In an overturn, the second stands.
     first: Integers = no_rows()

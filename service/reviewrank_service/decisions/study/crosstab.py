@@ -16,7 +16,7 @@ from reviewrank_service.parallel import stop_if_abandoned
 
 
 class Shares(Protocol):
-    """For each code and net, from 0 to 1. The interval covers coding error alone."""
+    """For each code and net, from 0 to 1 or NaN. The interval covers coding error alone."""
 
     @property
     def estimate(self) -> Floats: ...
@@ -50,8 +50,6 @@ def crosstab(
             shares = shares_of(weights * members)
             given = own @ assigned[rows] / own.sum()
             column[:] = given, shares.estimate, shares.lower, shares.upper
-            # Where nothing is known yet, any share is possible.
-            column = np.where(np.isnan(column), np.broadcast_arrays(given, given, 0, 1), column)
         places.append(place)
         totals.append((len(rows), own.sum(), effective_size(own)))
         cells.append(column)

@@ -1,4 +1,4 @@
-"""Groups of similar answers, the largest first. Each grows from one word that they share."""
+"""Groups of similar answers, the most telling first. Each grows from one word that they share."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,8 +11,12 @@ from reviewrank.values.study import NONE
 # How many of the commonest words are tried as the start of each group.
 _STARTS = 40
 # An answer joins a group at this cosine with its centre.
-_LEAST_COSINE = 0.3
+_LEAST_COSINE = 1 / 3
+# A theme that also comes up beside other codes is larger than it looks: by this power of its reach.
+_REACH_POWER = 1 / 3
 _FEWEST_ANSWERS = 3
+# A typical word weighs this much beside a group's first, and this many times its usual weight.
+_LEAST_WEIGHT, _LEAST_LIFT = 0.08, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +47,19 @@ def unit_rows(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
 
 
-def find_centres(answers: Points, weights: Floats, most: int) -> Points:
-    """The group with the most weight, then the same among the answers that are left."""
+def find_centres(answers: Points, weights: Floats, everyone: Points, most: int) -> Points:
+    """The group with the most weight, then the same among the answers that are left.
+
+    `everyone` is a sample of all answers, with a code or without.
+    """
     words, vectors = [answers.words[:0].toarray()], [answers.vectors[:0]]
     while len(words) <= most and answers.words.nnz:
         has = answers.words.sign()
         starts = np.argsort(-(has.T @ weights), kind="stable")[:_STARTS]
         centres = answers.centres(has[:, starts].toarray() * weights[:, None])
         members = answers.cosines(centres) > _LEAST_COSINE
-        totals = (weights @ members) * (members.sum(axis=0) >= _FEWEST_ANSWERS)
+        reach = (everyone.cosines(centres) > _LEAST_COSINE).sum(axis=0).clip(1) ** _REACH_POWER
+        totals = (weights @ members) * reach * (members.sum(axis=0) >= _FEWEST_ANSWERS)
         if not totals.any():
             break
         best = totals.argmax()
@@ -76,3 +84,11 @@ def most_typical(answers: Points, weights: Floats, count: int) -> list[int]:
             break
         chosen.setdefault(answers.words[row].indices.tobytes(), row)
     return list(chosen.values())
+
+
+def typical_words(group: Points, everyone: Points, count: int) -> Integers:
+    """Columns of the group's heaviest word, and of the next that set it apart."""
+    own, usual = (np.asarray(part.words.mean(axis=0)).ravel() for part in (group, everyone))
+    telling = (own > _LEAST_WEIGHT * own.max()) & (own >= _LEAST_LIFT * usual) | (own == own.max())
+    order = np.argsort(-own, kind="stable")
+    return order[telling[order]][:count]

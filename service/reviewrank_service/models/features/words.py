@@ -12,13 +12,13 @@ from reviewrank_service.models.features.characters import folded
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 # The vowel signs of Indic scripts, which `\w` leaves out.
 _SIGNS = "\u0900-\u0963\u0970-\u0dff"
-_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|((?:[^\W\d_{_UNSPACED}]|[{_SIGNS}]){{2,}})")
+_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|((?:[^\W_{_UNSPACED}]|[{_SIGNS}]){{2,}})")
 _MOST_CHARACTERS = 2000
 # Words that start with the same letters count as one: a stemmer for any language.
 _STEM = 6
 # scikit-learn's list of English stop words has these too, and each can be a theme.
 _KEPT = "amount back bill call detail empty fire full interest move name none nothing system"
-_FILLERS = "did didn does doesn isn just ll really ve wasn"
+_FILLERS = "did didn does doesn don dont isn just ll really ve wasn"
 # Another language's stop words count if they are this share of all words, and this many occur.
 _LANGUAGE_SHARE, _LANGUAGE_WORDS = 0.08, 10
 
@@ -59,7 +59,8 @@ class Words:
 
 
 def _words(text: str) -> list[str]:
-    return [pair or word for pair, word in _WORD.findall(folded(text[:_MOST_CHARACTERS]))]
+    found = (pair or word for pair, word in _WORD.findall(folded(text[:_MOST_CHARACTERS])))
+    return [word for word in found if not word[0].isdigit()]
 
 
 def _stop_words(counts: Counter[str]) -> set[str]:

@@ -28,7 +28,9 @@ def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRoun
     frame = JudgedFrame.of(request, inputs)
     believed = (from_scores if inputs.scores else from_learning)(request, inputs, frame)
     belief, confidence = believed.belief, request.priors.confidence
-    ranking, is_draw = _ranking(believed, frame)
+    ranking, is_draw = _ranking(
+        believed, np.append(frame.standing.conflicts.rows, study.split_rows)
+    )
     inspection = believed.coded.inspection(ranking, belief, believed.priors.evidence, confidence)
     nets = net_columns(request.job.frame, frame.names)
     return CodingRound(
@@ -48,11 +50,11 @@ def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRoun
     )
 
 
-def _ranking(believed: Believed, frame: JudgedFrame) -> tuple[Integers, Flags]:
-    """Conflicts, then the rest by utility, with the random draws among them."""
-    coded, sample, conflicts = believed.coded, believed.sample, frame.standing.conflicts.rows
+def _ranking(believed: Believed, reopened: Integers) -> tuple[Integers, Flags]:
+    """Conflicts and split codes, then the rest by utility, with the random draws among them."""
+    coded, sample = believed.coded, believed.sample
     ranking, answers = coded.ranking(), coded.answers
-    if len(disputed := np.intersect1d(conflicts, answers.partial_rows).astype(ranking.dtype)):
+    if len(disputed := np.intersect1d(reopened, answers.partial_rows).astype(ranking.dtype)):
         ranking = np.append(disputed, ranking[~np.isin(ranking, disputed)])[: len(ranking)]
     # The papers' methods give their own order and nothing else.
     if sample is None or coded.job.method != "best":

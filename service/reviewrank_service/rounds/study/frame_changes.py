@@ -27,8 +27,14 @@ def successors(codes: Sequence[Code]) -> dict[str, list[int]]:
     return become
 
 
-def reframed(judgments: Judgments, values: Integers, codes: Sequence[Code]) -> Reframed:
-    """`values` is the judgments' own, checked: judgments by `judgments.labels`."""
+def reframed(
+    judgments: Judgments, values: Integers, codes: Sequence[Code], answers: int
+) -> Reframed:
+    """`values` is the judgments' own, checked: judgments by `judgments.labels`.
+
+    Rows from `answers` on are examples. They cannot be asked again, so where a change would leave
+    them only their yeses or only their noes, which would bias the code's share, they keep neither.
+    """
     names, become = [code.name for code in codes], successors(codes)
     said = dict(zip(judgments.labels, values.T, strict=True))
     unasked = np.full(len(values), UNKNOWN, np.int8)
@@ -53,25 +59,32 @@ def reframed(judgments: Judgments, values: Integers, codes: Sequence[Code]) -> R
         for heir in heirs:
             inherited[heir].append(verdicts)
 
+    is_example = judgments.rows >= answers
     for code, sources in enumerate(inherited):
         if sources:
-            own[:, code] = _merged(own[:, code], np.column_stack(sources))
+            own[:, code] = _merged(own[:, code], np.column_stack(sources), is_example)
     open_parts &= own != YES
     own[open_parts] = UNKNOWN
     _withdraw_and_settle(judgments, own, open_parts, former)
+    own[former & is_example[:, None] & open_parts[is_example].any(axis=0)] = UNKNOWN
 
     strays = [label for label in judgments.labels if label not in become]
     table = np.column_stack([own, *(said[label] for label in strays)])
     return Reframed(replace(judgments, values=table, labels=(*names, *strays)), open_parts)
 
 
-def _merged(own: Integers, sources: Integers) -> Integers:
+def _merged(own: Integers, sources: Integers, is_example: Flags) -> Integers:
     """Yes if any source is. No only if the judgment was asked of each that it could have been."""
     asked = sources != UNKNOWN
     # Names that no judgment has together are one code's successive names, not codes side by side.
     side_by_side = asked.T @ asked
     complete = asked.any(axis=1) & ((asked @ side_by_side) == asked).all(axis=1)
-    cases = (sources == YES).any(axis=1), own != UNKNOWN, (sources == UNDECIDED).any(axis=1)
+    counts = complete | (own != UNKNOWN) | ~is_example
+    cases = (
+        (sources == YES).any(axis=1) & counts,
+        own != UNKNOWN,
+        (sources == UNDECIDED).any(axis=1),
+    )
     return np.select([*cases, complete], [YES, own, UNDECIDED, NO], UNKNOWN)
 
 

@@ -41,11 +41,15 @@ class StudyRound:
         judgments, codes = request.judgments, request.brief.codes
         if not (codes or judgments.labels or len(judgments.rows) or inputs.model or inputs.scores):
             study._draft_frame()
-        if len(judgments.rows) and any(code.formerly for code in codes):
+        if len(judgments.rows) and codes:
             study._apply_frame_changes()
         if len(judgments.rows) and judgments.judges is not None:
             study._pair_judges()
         return study
+
+    @property
+    def split_rows(self) -> Integers:
+        return self._study.split_rows
 
     def finish(
         self, inspection: Inspection, chances: Floats, shares_of: Callable[[Floats], Shares]
@@ -91,14 +95,17 @@ class StudyRound:
 
     def _apply_frame_changes(self) -> None:
         judgments, codes = self.request.judgments, self.request.brief.codes
+        size = self._inputs.collection.size
         labels = judgments.labels or tuple(code.name for code in codes)
         if len(set(labels)) < len(labels):
             raise InvalidInput("judgments.labels", "they must differ")
         self._inputs.limits.check_table(len(judgments.rows), len(codes), "brief.codes")
-        changed = reframed(replace(judgments, labels=labels), self._values(len(labels)), codes)
+        changed = reframed(
+            replace(judgments, labels=labels), self._values(len(labels)), codes, size
+        )
         self.request = replace(self.request, judgments=changed.judgments)
         touched = np.unique(judgments.rows[changed.open_parts.any(axis=1)])
-        self._note(split_rows=touched[touched < self._inputs.collection.size])
+        self._note(split_rows=touched[touched < size])
 
     def _pair_judges(self) -> None:
         """With an overlap, only its answers are paired. Elsewhere a second judge corrects."""

@@ -12,6 +12,7 @@ from reviewrank_service.decisions.study.themes import (
     find_centres,
     groups_of,
     most_typical,
+    typical_words,
     unit_rows,
 )
 from reviewrank_service.errors import InvalidInput
@@ -26,8 +27,6 @@ _SAMPLE = 10_000
 # A code's typical answers are chosen among this many of its surest.
 _SUREST = 200
 _THEME_WORDS, _THEME_ANSWERS = 6, 5
-# A word describes a theme if it weighs this much beside the theme's first.
-_LEAST_WEIGHT = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +63,8 @@ def find_themes(
     usual = texts.slice(0, len(background))
     space = _Space(Words(usual), encoder, encoder.encode(usual).mean(0) if encoder else np.zeros(0))
     points = space.points(texts.slice(len(background), len(texts)))
-    centres = find_centres(points, misfits[sample], most)
+    everyone = space.points(usual)
+    centres = find_centres(points, misfits[sample], everyone, most)
     if not len(centres.vectors):
         return (), members
 
@@ -79,9 +79,7 @@ def find_themes(
 
     def described(theme: int) -> Theme:
         own = np.flatnonzero(members[sample] == theme)
-        weights = np.asarray(points.words[own].sum(axis=0)).ravel()
-        heaviest = np.argsort(-weights, kind="stable")[:_THEME_WORDS]
-        telling = heaviest[weights[heaviest] > _LEAST_WEIGHT * weights.max()]
+        telling = typical_words(points[own], everyone, _THEME_WORDS)
         typical = own[most_typical(points[own], misfits[sample[own]], _THEME_ANSWERS)]
         words = tuple(space.words.spellings[column] for column in telling)
         return Theme(int((members == theme).sum()), words, tuple(sample[typical].tolist()))

@@ -9,13 +9,13 @@ from reviewrank_service.rounds.study.frame_changes import reframed
 VERDICTS = {"y": 1, "n": 0, ".": -1, "?": -2}
 
 
-def changed(frame, labels, said, rows=None, times=None):
+def changed(frame, labels, said, rows=None, times=None, answers=100):
     """`frame` is such as "C=AB D": C was A and B. Each word of `said` is a judgment of `labels`."""
     codes = [Code(code[0], formerly=tuple(code[2:])) for code in frame.split()]
     values = np.array([[VERDICTS[mark] for mark in word] for word in said.split()], np.int8)
     rows = np.arange(len(values)) if rows is None else np.array(rows)
     judgments = Judgments(rows, values, tuple(labels), times=times and np.array(times))
-    return reframed(judgments, values, codes)
+    return reframed(judgments, values, codes, answers)
 
 
 def spelt(values):
@@ -58,3 +58,8 @@ def test_the_latest_word_on_a_split_code_stands(said, times, expected, still_ope
     assert spelt(standing.values) == expected
     assert not len(standing.conflicts.rows)
     assert found.open_parts.any() == still_open
+
+
+def test_examples_keep_neither_side_of_a_code_that_is_known_on_one_side_only():
+    assert spelt(changed("B=A C=A D", "AD", "yy ny", answers=0).judgments.values) == "..y ..y"
+    assert spelt(changed("C=AB", "AB", "ny nn n. y.", answers=0).judgments.values) == "y n . ."

@@ -47,6 +47,7 @@ def test_a_split_asks_again_only_about_the_answers_that_it_touches(client):
     result = coded(client, Judgments(np.arange(200), old, labels), codes)
     ranking = result.inspection.ranking
     assert result.study.split_rows.tolist() == touched.tolist() == sorted(ranking[ranking < 200])
+    assert np.isin(touched, ranking[: len(touched) + 50]).all()
 
     new = np.where([1, 1, 1, 1, 0], values[touched], -1)
     both = Judgments(np.r_[:200, touched], np.concatenate([old, new]), labels)
@@ -143,3 +144,39 @@ def test_an_overlap_is_dealt_twice_and_its_disagreements_wait_to_be_settled(clie
 def test_a_wrong_job_is_refused(client, study, cause):
     with pytest.raises(ReviewRankError, match=cause):
         coded(client, first(50), **study)
+
+
+def test_nothing_is_claimed_of_a_part_that_only_examples_were_asked_about(client):
+    examples, codes = survey(400, 1)
+    old = np.column_stack([codes[:, 0], codes[:, 1:3].any(axis=1), codes[:, 3]]).astype(np.int8)
+    frame = [Code(name, formerly=("service",) * (name in NAMES[1:3])) for name in NAMES]
+    request = CodingRoundRequest(
+        RoundCollection(TEXTS, examples),
+        Judgments(900 + np.arange(400), old, ("price", "service", "food")),
+        CodingBrief(tuple(frame)),
+        study=StudyJob(questions=np.zeros(900, int)),
+    )
+    upper = client.coding_round(request).study.crosstab.upper[0]
+    assert np.isnan(upper).tolist() == [False, True, True, False]
+
+
+def test_with_no_frame_the_themes_draft_one(client):
+    coding = client.start_coding(answers=TEXTS, study=StudyJob(themes=4))
+    study = coding.result().study
+    assert coding.names == ("1", "2", "3", "4")
+    for code, theme in enumerate(study.themes):
+        assert all(theme.words[0] in TEXTS[row] for row in theme.rows)
+        assert coding.codes()[study.answer_themes == code, code].mean() > 0.5
+    with pytest.raises(ReviewRankError, match="too little in common"):
+        client.start_coding(answers=["one", "two"], study=StudyJob(themes=4))
+
+
+def test_agreement_and_conflicts_are_in_the_frames_order(client):
+    values = np.tile(TRUTH[:40, ::-1], (2, 1)).astype(np.int8)
+    values[0, 0] ^= 1
+    judges = ["Ann"] * 40 + ["Ben"] * 40
+    result = coded(
+        client, Judgments(np.r_[:40, :40], values, NAMES[::-1], judges), map(Code, NAMES)
+    )
+    assert result.conflicts.labels.tolist() == [3]
+    assert (result.study.agreement.by_code < 1).tolist() == [False, False, False, True]
