@@ -2,9 +2,7 @@
 
 import os
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,9 +12,9 @@ from sklearn.metrics import f1_score
 from reviewrank import Costs, InspectionJob
 from reviewrank_cli.main import main
 from tests.clients.cli.commands import helpers
+from tests.clients.programs import CLIENTS, needs, run, typescript
 from tests.service.rpc.faults.servers import ServerProcess
 
-CLIENTS = Path(__file__).parents[2] / "clients"
 REQUEST = "merger bid"
 FRAME = {"price": "the price", "queue": "a long queue", "staff": "the staff"}
 # So that the SDK calls nobody, installs no certificate and needs no ICU.
@@ -26,18 +24,6 @@ DOTNET = {
     "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
 }
-
-
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout.splitlines()
-
-
-def needs(present, what):
-    """.ci/run installs every tool and sets the variable, so that there nothing is skipped."""
-    if not present:
-        (pytest.fail if os.environ.get("REVIEWRANK_ALL_TOOLS") else pytest.skip)(f"needs {what}")
 
 
 def tab_separated(path, rows, *columns):
@@ -95,9 +81,7 @@ def codes(client, answers):
 def program(request):
     if request.param == "stubs only":
         return sys.executable, CLIENTS / "examples/stubs_only.py"
-    built = CLIENTS / "typescript/dist/example/whole.js"
-    needs(built.exists(), "`npm ci && npm run build` in clients/typescript")
-    return "node", built
+    return "node", typescript("example/whole.js")
 
 
 def test_a_program_reviews_as_python_does(program, address, matter, classes):

@@ -10,7 +10,15 @@ from reviewrank.values.inspection import CodeFrame, Inspection, InspectionJob, N
 from reviewrank.values.models import ModelCard, ModelSource, Scores, TrainedModel
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank.values.review import Budget, Reviewer, ReviewJob, ReviewPlan, Rules
-from reviewrank.values.review_round import RecallProof, ReviewBrief, ReviewRound, ReviewRoundRequest
+from reviewrank.values.review_round import (
+    ExplainRequest,
+    PrivilegeScreen,
+    RecallProof,
+    ReviewBrief,
+    ReviewHistory,
+    ReviewRound,
+    ReviewRoundRequest,
+)
 from reviewrank.values.rounds import Fields, Judgments, Opinions, RoundCollection, RoundOptions
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
 from reviewrank.values.study import Grouping, Study, StudyJob
@@ -29,6 +37,7 @@ __all__ = [
     "CodingRound",
     "CodingRoundRequest",
     "Costs",
+    "ExplainRequest",
     "Fields",
     "Grouping",
     "Inspection",
@@ -42,10 +51,12 @@ __all__ = [
     "PlannedReview",
     "PriorOptions",
     "Priors",
+    "PrivilegeScreen",
     "RankedInspection",
     "RecallProof",
     "Review",
     "ReviewBrief",
+    "ReviewHistory",
     "ReviewJob",
     "ReviewPlan",
     "ReviewRankError",

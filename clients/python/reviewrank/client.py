@@ -25,7 +25,9 @@ from reviewrank.values.review import ReviewJob
 from reviewrank.values.review_round import (
     ExplainRequest,
     Explanations,
+    PrivilegeScreen,
     ReviewBrief,
+    ReviewHistory,
     ReviewRound,
     ReviewRoundRequest,
 )
@@ -81,6 +83,8 @@ class Client:
         prove_recall: float | None = None,
         opinions: Mapping[str, ArrayLike] | None = None,
         fields: Fields | None = None,
+        screen: PrivilegeScreen | None = None,
+        history: ReviewHistory | None = None,
         judgments: Judgments | None = None,
         model: ModelLike | None = None,
         seed: int = 0,
@@ -109,11 +113,12 @@ class Client:
         first = ReviewRoundRequest(
             collection=RoundCollection(documents, examples, fields or Fields(), source),
             judgments=judgments,
-            brief=ReviewBrief(request=request, privilege=privilege, prove_recall=prove_recall),
+            brief=ReviewBrief(request, privilege, prove_recall, screen or PrivilegeScreen()),
             job=replace(job, responsive=None, privileged=None),
             options=RoundOptions(learn=learn, training=training, seed=seed),
             priors=priors or PriorOptions(),
             opinions=opinion_table(opinions, size, REVIEW_LABELS),
+            history=history or ReviewHistory(),
         )
         return Review(self, first)
 

@@ -31,7 +31,6 @@ from reviewrank import (
     Tls,
 )
 from reviewrank.values.documents import Strings
-from reviewrank.values.review_round import ExplainRequest
 from tests.clients.cli.commands.helpers import answers
 from tests.service.rpc.faults.samples import matter
 from tests.service.rpc.faults.servers import ServerProcess, eventually, publish
@@ -99,7 +98,6 @@ def cases(client):
     )
     while (batch := review.next_batch()) is not None:
         review.record(batch, labels[batch.rows, int(batch.question == "privileged")], "Ann")
-    why = ExplainRequest(**vars(review.request), rows=np.array([0, 7]))
     survey = [row["text"] for row in answers(200, seed=1)]
     coding = client.start_coding(answers=survey, study=StudyJob(themes=3))
     first = coding.next_batch(20)
@@ -108,7 +106,7 @@ def cases(client):
     inputs |= {"opinion": opinion.astype(np.float32).tolist(), "senders": fields.senders}
     expected = {
         "round": review.result(),
-        "explanations": client.explain(why).explanations,
+        "explanations": review.explain([0, 7]),
         "drafted": coding.result(),
         "model": model,
         "analysis": analysis,

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from reviewrank import inputs
 from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank.values.findings import Explanation
 from reviewrank.values.models import REVIEW_LABELS, TrainedModel
 from reviewrank.values.review import DECISIONS, LEFT_UNDECIDED, Question
-from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
+from reviewrank.values.review_round import ExplainRequest, ReviewRound, ReviewRoundRequest
 from reviewrank.values.rounds import NOT_KNOWN, Judgments
 from reviewrank.workflows.carrying import checked_rows, with_later
 
@@ -61,6 +62,11 @@ class Review:
         final = (plan.reasons == LEFT_UNDECIDED) | (not len(plan.batch))
         decisions = np.where(final, plan.decisions, plan.provisional)
         return list(np.array(DECISIONS, object)[decisions])
+
+    def explain(self, rows: ArrayLike) -> tuple[Explanation, ...]:
+        """Why the documents at these positions stand as they do."""
+        request = ExplainRequest(**vars(self.request), rows=checked_rows(rows, self._size))
+        return self._client.explain(request).explanations
 
     def result(self) -> ReviewRound:
         """The whole plan as it stands, with the priors, the proof and the manifest."""
