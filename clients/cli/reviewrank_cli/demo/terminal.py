@@ -79,7 +79,7 @@ def show_coding(answers: Sequence[Answer], result: CodingRound, job: InspectionJ
     inspection, scores = result.inspection, result.scores
     assert scores is not None
     _job(f"A synthetic survey: what do {len(answers):,} passengers want from their railway?")
-    coded = np.count_nonzero(inspection.statuses == ANSWER_STATUSES.index("inspected"))
+    coded = (inspection.statuses == ANSWER_STATUSES.index("inspected")).sum()
     click.echo(f"It starts from a code frame and no labels. After {count(coded, 'answer')}:")
 
     def in_doubt(posteriors: Floats) -> str:

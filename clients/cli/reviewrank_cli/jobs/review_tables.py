@@ -122,10 +122,10 @@ class ReviewTables:
 
     def privilege_log(self) -> Columns:
         """Metadata and reviewers' wording, and never a document's text."""
-        plan, logged = self.plan, np.flatnonzero(self._result.plan.decisions == LOG)
+        plan, logged = self.plan, np.flatnonzero(self._result.plan.decisions == LOG).tolist()
         return {
             **{name: [plan[name][n] for n in logged] for name in ("id", "family") if name in plan},
-            **self._matter.collection.log_details(logged.tolist()),
+            **self._matter.collection.log_details(logged),
             "found_privileged_by": [
                 "reviewer" if plan["privileged"][n] == "yes" else plan["reason"][n] for n in logged
             ],

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
+
 from reviewrank_cli.arguments import Classifier
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
@@ -37,6 +39,12 @@ def warn_of_dropped_answers(out: Path, reviewed: Sequence[Path]) -> None:
         earlier = read_record(record_path(out))
     except (OSError, FileProblem):
         return
+    given = click.get_current_context().params
+    for name in ("attorneys", "privilege_term", "released", "prove_recall"):
+        if earlier.options.get(name) and not given.get(name):
+            note(f"Warning: the last run had --{name.replace('_', '-')}, and this one does not.")
+    if reviewed and (seed := earlier.options.get("seed", 0)) != given["seed"]:
+        note(f"Warning: the last run had --seed {seed}. Its random draws no longer count as such.")
     hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
     listed_then = earlier.options.get("reviewed")
     if dropped := [

@@ -24,7 +24,7 @@ def compare(first: Path, second: Path) -> tuple[bool, str]:
         return False, "the decisions are, but not all that is said of them"
     slight = moves.max() <= max(_FEW_PLACES, _SHARE_OF_PLACES * ranks.max())
     return slight, (
-        f"{count(np.count_nonzero(moves), 'rank')} moved, by at most {count(moves.max(), 'place')}"
+        f"{count((moves > 0).sum(), 'rank')} moved, by at most {count(moves.max(), 'place')}"
     )
 
 

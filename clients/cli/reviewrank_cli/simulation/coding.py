@@ -28,8 +28,8 @@ REFERENCE_DEPTH = 0.2
 
 def default_curve(client: Client, trial: Trial, job: InspectionJob, **brief: Any) -> Floats:
     """`brief` holds further keywords of `start_coding`. F is interpolated within a batch."""
-    truth, examples = trial.truth, () if trial.examples is None else (trial.examples, trial.known)
-    coding = client.start_coding(*examples, answers=trial.collection, job=job, **brief)
+    truth, known = trial.truth, None if trial.examples is None else trial.known
+    coding = client.start_coding(trial.examples, known, trial.collection, job=job, **brief)
     depths, accuracies = [0], []
     while True:
         accuracies.append(Contingency.of(coding.codes(), truth).accuracy(job.average, job.beta))

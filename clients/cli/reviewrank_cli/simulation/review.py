@@ -16,8 +16,10 @@ MINECORE_EMQ = Method("MINECORE with EMQ", "paper")
 
 def default_outcome(client: Client, trial: Trial, costs: Costs, **brief: Any) -> Outcome:
     """`brief` holds further keywords of `start_review`."""
-    examples = () if trial.examples is None else (trial.examples, *trial.known.T)
-    review = client.start_review(*examples, documents=trial.collection, costs=costs, **brief)
+    labels = (None, None) if trial.examples is None else trial.known.T
+    review = client.start_review(
+        trial.examples, labels[0], labels[1], trial.collection, costs=costs, **brief
+    )
     # Copies of the examples come with their answers, and are not paid for again.
     asked = [0, 0]
     while (batch := review.next_batch()) is not None:
