@@ -48,24 +48,21 @@ def command(
     \b
       reviewrank train wave-1.xlsx --out likes.model
     """
-    from reviewrank_cli.files import names
     from reviewrank_cli.files.coding.examples import read_coding_examples
     from reviewrank_cli.files.coding.frame import read_frame
     from reviewrank_cli.files.inputs.review_files import read_review_examples
-    from reviewrank_cli.files.tables.table import Table
+    from reviewrank_cli.files.inputs.task import task_of
     from reviewrank_cli.files.writing.output import Outputs
 
     outputs = Outputs([path, frame])
     outputs.check(out)
-    if task is None:
-        is_review = (
-            reading.responsive_label or Table(path, reading).usual(names.RESPONSIVE) is not None
-        )
-        task = "review" if is_review else "coding"
+    task = task or task_of(path, reading)
     if task == "review":
         examples = read_review_examples(path, reading)
     else:
-        examples = read_coding_examples(path, reading, frame and read_frame(frame), single_code)
+        examples = read_coding_examples(
+            path, reading, read_frame(frame) if frame else None, single_code
+        )
     with server.connect() as client:
         model = client.train(
             examples.documents,

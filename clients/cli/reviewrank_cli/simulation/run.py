@@ -10,15 +10,14 @@ from reviewrank import Client, Costs, InspectionJob, inputs
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank.values.coding_round import Code
 from reviewrank_cli.connection import Server
-from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.examples import read_coding_examples
 from reviewrank_cli.files.coding.frame import Frame, read_frame
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.costs import costs_named
 from reviewrank_cli.files.inputs.labelled import Examples
 from reviewrank_cli.files.inputs.review_files import read_review_examples
+from reviewrank_cli.files.inputs.task import task_of
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.progress import note, progress
@@ -44,7 +43,7 @@ def run_simulation(path: Path, setup: Setup, reading: Reading, server: Server) -
     outputs.check(setup.out, setup.report)
     check_table_path(setup.out)
     costs = costs_named(setup.costs)
-    is_review = setup.job == "review" if setup.job else _has_review_labels(path, reading)
+    is_review = (setup.job or task_of(path, reading)) == "review"
     if is_review and (server.encoder or setup.frame):
         raise click.UsageError("--encoder or --frame is for coding, and this file is of a review")
     if setup.request and not is_review:
@@ -108,12 +107,6 @@ def _design(day_one: Trial, sampled: Sequence[Trial], start: str, seed: int) -> 
         f"reviewer. reviewrank started from {start}.\nThe others started from a random sample of "
         f"{sizes}. Every label counts."
     )
-
-
-def _has_review_labels(path: Path, reading: Reading) -> bool:
-    if reading.responsive_label or reading.privileged_label:
-        return True
-    return not reading.code_columns and Table(path, reading).usual(names.RESPONSIVE) is not None
 
 
 def _read_review(path: Path, reading: Reading) -> Examples:

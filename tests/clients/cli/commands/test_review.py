@@ -256,3 +256,9 @@ def test_a_sample_of_everything_shows_the_true_shares(run):
     own(("p0", 0, 0))
     run(OWN)
     assert "another result" in run(evaluate, fails=True)
+
+
+def test_train_takes_a_named_responsive_column_for_a_review(run):
+    rows = documents(60, seed=1)
+    save("a.csv", [{"id": r["id"], "text": r["text"], "Keep": r["responsive"]} for r in rows])
+    assert "reviewrank review" in run("train a.csv --responsive-column Keep --out a.model")
