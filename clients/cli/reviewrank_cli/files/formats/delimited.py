@@ -100,7 +100,9 @@ BY_SUFFIX = {".tsv": (TABS,), ".tab": (TABS,), ".dat": (PIPES_AND_CARETS, CONCOR
 
 def read_delimited(path: Path, encoding: str | None) -> Grid:
     file = TextFile(path, encoding)
-    candidates = (*BY_SUFFIX.get(suffix_of(path), ()), *DIALECTS)
+    candidates = [*BY_SUFFIX.get(suffix_of(path), ()), *DIALECTS]
+    if "þ" not in file.head and "\x14" not in file.head:  # It is the slowest to try.
+        candidates = [dialect for dialect in candidates if dialect is not CONCORDANCE]
     dialect = max(candidates, key=lambda dialect: _fit(dialect, file.head, file.is_longer))
     return Grid(
         f"{dialect.name}, {file.encoding}",
