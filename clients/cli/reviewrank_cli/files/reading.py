@@ -53,6 +53,7 @@ class Reading:
             self,
             id_column=tuple(name for name in self.id_column if not name.isdecimal()),
             text_column=tuple(name for name in self.text_column if not name.isdecimal()),
+            ignore_column=tuple(name for name in self.ignore_column if not name.isdecimal()),
             sheet=None,
             no_header=False,
             encoding=None,

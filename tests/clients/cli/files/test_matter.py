@@ -18,6 +18,14 @@ def test_a_collections_own_coding_counts_once(tmp_path):
     assert standing(matter_of(tmp_path, content)) == [("yes", "yes"), ("yes", "no"), ("", "")]
 
 
+@pytest.mark.parametrize(("own", "stands"), [("Technical Issue", "no"), ("Yes", "pending")])
+def test_a_review_answers_what_the_collection_left_open_and_overturns_nothing(
+    tmp_path, own, stands
+):
+    collection = f"id,text,Privileged\nA,a memo,{own}\n"
+    assert privilege(matter_of(tmp_path, collection, "id,privileged\nA,no\n")) == stands
+
+
 def test_every_file_of_examples_counts(tmp_path):
     first = "id,text,responsive\nE1,one,yes\nA,a memo,no\n"
     second = "id,text,responsive,privileged,From\nE1,one,,yes,kim\nE2,two,no,,jo\n"
@@ -47,6 +55,7 @@ def test_reviews_are_later_than_examples(tmp_path):
         ("Coded On", "25/03/2021", "24/04/2021", "no"),
         ("Coded On", "4 March 2021", "soon", "pending"),
         ("Coded On", "4 March", "5 March", "pending"),
+        ("Coded On", "44288", "44306.5", "no"),
         ("reviewer", "Kim", "Jo", "pending"),
     ],
 )
@@ -193,5 +202,6 @@ def test_attorneys_are_names_addresses_and_domains(tmp_path, encoding):
         *("Roe, Jane", "jp@law.example", "José Peña", "@firm.example", "@other.example"),
         *("@third.com", "third.com", "ld@law.example", "Lee Doe"),
     )
+    assert "Jane Roe" in read_attorneys(saved(tmp_path, "a.txt", "Jane Roe,Firm LLP\n"))
     with pytest.raises(FileProblem, match="names nobody"):
         read_attorneys(saved(tmp_path, "a.txt", "\n"))

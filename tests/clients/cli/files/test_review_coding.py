@@ -23,6 +23,7 @@ def coded(folder, cells, **reading):
         *("Privilege Designation", "Priv Call", "PRIVILEGE_STATUS", "isPrivileged", "Privileged?"),
         *("1L Privilege", "Attorney-Client Privilege", "Work Product", "PRIVCALL", "Priviledge"),
         *("Privilege Withheld", "Privileged (Y/N)", "Final Privilege Determination", "ACP"),
+        "Reviewer Privilege Call",
     ],
 )
 def test_a_column_that_plainly_concerns_privilege_is_read(tmp_path, name):
@@ -77,6 +78,11 @@ def test_a_reviewer_who_could_not_say_keeps_the_question_open(tmp_path, wording)
         ({"Responsive": "Responsive, Not Privileged"}, ("yes", "no")),
         ({"Responsive": "Responsive - Request 4"}, ("yes", "")),
         ({"Responsive": "Responsive - Redact"}, ("yes", "pending")),
+        ({"Responsive": "Responsive - Withhold"}, ("yes", "pending")),
+        ({"Responsive": "Highly Relevant", "Privileged": "NaN"}, ("yes", "")),
+        ({"Responsive": "", "Review Status": "Needs Review"}, ("", "")),
+        ({"Responsive": "1", "Basis": "Work Product"}, ("yes", "yes")),
+        ({"review": "privileged", "responsive": "yes", "decision": "withhold"}, ("yes", "")),
         ({"Tags": "Hot; Responsive; Work Product; Pricing"}, ("yes", "yes")),
         ({"Tags": "Responsive; Potentially Privileged"}, ("yes", "pending")),
         (
@@ -115,6 +121,8 @@ def test_a_rows_columns_are_taken_together(tmp_path, cells, expected):
         ({"Responsive": "1", "Privilege Basis": "advice on the merger"}, "--map-value"),
         ({"Responsive": "1", "Smith": "Privileged"}, "'Smith' holds 'Privileged'"),
         ({"Tags": "Responsive; was privileged once"}, "--map-value"),
+        ({"Responsive": "1", "Smith": "Privileged - Redact"}, "'Smith' holds"),
+        ({"Responsive": "1", "Treatment": "Withhold"}, "--map-value"),
         ({"Verdict": "Keep"}, "--responsive-column"),
     ],
 )
@@ -152,8 +160,17 @@ def test_the_log_gets_claims_and_never_a_reviewers_notes_or_other_tags(tmp_path)
     assert claims["description"] == ["Advice on a recall"]
 
 
-def test_a_warning_of_privilege_is_screened_and_is_no_answer(tmp_path):
-    matter = matter_of(tmp_path, "id,text,Potentially Privileged\nA,a,Yes\nB,b,No\nC,c,\n")
+@pytest.mark.parametrize(
+    ("column", "yes", "no"),
+    [
+        ("Potentially Privileged", "Yes", "No"),
+        ("Priv Term Hit Count", "3", "0"),
+        ("Redact", "x", "N/A"),
+        ("Reviewer Notes", "may be work product", "dull"),
+    ],
+)
+def test_a_warning_of_privilege_is_screened_and_is_no_answer(tmp_path, column, yes, no):
+    matter = matter_of(tmp_path, f"id,text,{column}\nA,a,{yes}\nB,b,{no}\nC,c,\n")
     assert matter.screened.tolist() == [True, False, False]
     assert not len(matter.judgments.rows)
 

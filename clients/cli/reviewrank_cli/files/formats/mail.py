@@ -52,7 +52,7 @@ def read_mail(content: bytes) -> Mail:
             content = decoded(content).encode()
         message = _parsed(content)
         mail.headers = _headers(message, mail)
-        mail.text = _message(message, mail)
+        mail.text = _message(message, mail, mail.headers)
     except (RecursionError, ValueError, MessageError):
         mail.complete = False
     return mail
@@ -88,8 +88,8 @@ def _header(name: str, raw: str, message: Message, mail: Mail) -> str:
     return value
 
 
-def _message(message: Message, mail: Mail) -> str:
-    headers = _headers(message, mail).items()
+def _message(message: Message, mail: Mail, known: dict[str, str] | None = None) -> str:
+    headers = (known or _headers(message, mail)).items()
     lines = "".join(f"{name}: {value}\n" for name, value in headers if value)
     return f"{lines}\n{_part(message, mail)}".lstrip("\n")
 

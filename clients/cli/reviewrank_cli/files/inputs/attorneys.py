@@ -54,6 +54,8 @@ def read_attorneys(path: Path) -> tuple[str, ...]:
         for part in re.split(r"[;\t|]", _ADDRESS.sub("\t", line)):
             if names.plain(name := re.sub(r'["<>\[\]]|\($|^\)', "", part).strip(" ,")):
                 entries += [f"@{name}", name] if _DOMAIN.fullmatch(name) else [name]
+                # In "Jane Roe, Partner" and "Jane Roe (Firm LLP)", a part is a whole name.
+                entries += (one.strip() for one in re.split("[,()]", name) if len(one.split()) > 1)
     if not entries:
         raise FileProblem(
             path, "it names nobody; give a name, an address or an @domain on each line"

@@ -84,6 +84,9 @@ def _span(cell: str, day_first: bool) -> tuple[float, float]:
     """A date with no time of day is the whole day. A time with no zone is taken as UTC."""
     if re.fullmatch(r"1\d{9}(\.\d+)?", cell):
         return float(cell), float(cell)
+    if re.fullmatch(r"[34]\d{4}(\.\d+)?", cell):  # A spreadsheet's count of days.
+        start = (float(cell) - 25_569) * _DAY
+        return start, start if "." in cell else start + _DAY - 1
     if 6 <= len(cell) < 60:
         with suppress(ValueError, OverflowError):
             first, last = _bounds(cell, day_first)

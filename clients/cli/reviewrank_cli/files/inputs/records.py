@@ -60,7 +60,7 @@ class Records:
             rows = np.unique(self._rows[given] * 4 + self._values[given, label] - UNDECIDED) // 4
             for row in np.unique(rows[1:][rows[1:] == rows[:-1]]).tolist():
                 rivals = [n for n in self._of(row) if given[n]]
-                last = self._last(rivals)
+                last = self._last(rivals, label)
                 top = max(int(times[rivals].max()), 2)
                 for n in rivals:
                     alone = np.where(np.arange(2) == label, self._values[n], UNKNOWN)
@@ -72,16 +72,18 @@ class Records:
         table = table[np.argsort(table[:, 0], kind="stable")]
         return table[:, 0], table[:, 2:].astype(np.int8), table[:, 1]
 
-    def _last(self, rivals: Sequence[int]) -> list[int]:
-        last = [n for n in rivals if not any(self._before(n, m) for m in rivals if m != n)]
+    def _last(self, rivals: Sequence[int], label: int) -> list[int]:
+        last = [n for n in rivals if not any(self._before(n, m, label) for m in rivals if m != n)]
         return last or list(rivals)
 
-    def _before(self, first: int, second: int) -> bool:
+    def _before(self, first: int, second: int, label: int) -> bool:
         by_clock = self._by_clock(first, second)
         if by_clock or self._by_clock(second, first):
             return by_clock and not self._by_clock(second, first)
         (file, _), (later, at) = self._records[first], self._records[second]
-        if (file.role, later.role) == ("examples", "reviewed"):
+        # Files come back in answer to the examples, and to what the collection left open.
+        was_open = file.role == "collection" and self._values[first, label] == UNDECIDED
+        if later.role == "reviewed" and (file.role == "examples" or was_open):
             return True
         # A queue that lists an answer was written after it, unless more are like it than it lists.
         listed = Counter(part.strip().lower() for part in later.provenance.earlier[at].split(";"))
@@ -127,7 +129,7 @@ class Records:
                     for n in claimed
                     for file, at in [self._records[n]]
                 }
-                last = self._last([n for n in claimed if worded[n]])
+                last = self._last([n for n in claimed if worded[n]], 1)
                 claims[name].append("; ".join(dict.fromkeys(worded[n] for n in last)))
         return claims
 

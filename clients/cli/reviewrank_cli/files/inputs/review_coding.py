@@ -11,14 +11,17 @@ from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.inputs.groups import keys_of
-from reviewrank_cli.files.inputs.review_columns import CodingColumn
+from reviewrank_cli.files.inputs.review_columns import WARNINGS, CodingColumn
 from reviewrank_cli.files.inputs.review_wording import (
+    HELD_BACK,
     NOTHING,
     PRIVILEGED,
     RESPONSIVE,
     Meaning,
     Wording,
     mentions_a_question,
+    mentions_privilege,
+    spoken,
 )
 from reviewrank_cli.files.tables.collection import Collection
 
@@ -82,8 +85,9 @@ def _row(
         is_ground = one.kind == "ground" and not names.is_error(cell)
         if meaning is None and not (is_ground and answers[one.question or 0] != UNKNOWN):
             raise _Unclear(_advice(one, cell), n)
-        if one.kind in ("warning", "description"):
-            if keys_of([cell])[0] and wording.meaning(cell, PRIVILEGED) != (UNKNOWN, NO):
+        if one.kind in WARNINGS:
+            speaks = mentions_privilege(cell) if one.kind == "remark" else keys_of([cell])[0]
+            if speaks and wording.meaning(cell, PRIVILEGED) != (UNKNOWN, NO):
                 warned = True
                 descriptions += [cell] if one.kind == "description" else []
         elif meaning[PRIVILEGED] == YES if meaning else one.question == PRIVILEGED:
@@ -101,7 +105,7 @@ def _claims(cell: str, wording: Wording) -> list[str]:
 
 
 def _cell(one: CodingColumn, cell: str, wording: Wording) -> Meaning | None:
-    if one.kind in ("warning", "description") or not cell:
+    if one.kind in WARNINGS or not cell:
         return NOTHING
     if one.kind == "tags":
         return _tags(cell, wording, strict=one.question is not None)
@@ -123,7 +127,12 @@ def _tags(cell: str, wording: Wording, *, strict: bool) -> Meaning | None:
     for tag in re.split(r"[;,|\n]", wording.mapped(cell)):
         if (meaning := wording.meaning(tag, None)) is not None:
             found.append(meaning)
-        elif strict or mentions_a_question(tag):
+        elif (
+            strict
+            or names.is_error(tag)
+            or mentions_a_question(tag)
+            or HELD_BACK.search(spoken(tag))
+        ):
             return None
     said = [{meaning[question] for meaning in found} for question in (RESPONSIVE, PRIVILEGED)]
     if any(answers >= {YES, NO} for answers in said):

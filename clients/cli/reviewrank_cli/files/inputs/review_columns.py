@@ -10,10 +10,12 @@ from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.inputs.review_wording import (
     BASES,
+    HELD_BACK,
     HOLDS,
     PRIVILEGED,
     RESPONSIVE,
     SUBJECTS,
+    UNREVIEWED,
     Wording,
     mentions_a_question,
     spoken,
@@ -28,8 +30,10 @@ Kind = Literal[
     "tags",  # Each value says which question it answers, and most answer none.
     "hold",  # "Technical Issue": a yes in it keeps the document open.
     "warning",  # "Potentially Privileged", "Privilege Notes": no answer, but cause for a review.
+    "remark",  # "Reviewer Notes": a warning where it speaks of privilege.
     "description",  # A warning too, and its words are meant for the privilege log.
 ]
+WARNINGS = "warning", "remark", "description"
 
 
 @dataclass(frozen=True)
@@ -48,13 +52,16 @@ _MACHINE = _set(
     "p rr score scores probability prob rank predicted prediction confidence likelihood model ai "
     "llm gpt air tar risk opinion suggested suggestion"
 )
-_RECORD = _set(
-    "date time timestamp by on at reviewer coder id number count batch entry complete completed "
-    "done reviewed coded"
-)
-_WARNING = _set(
-    "potential potentially possible possibly screen screened screening hit hits term terms search "
-    "needs need requires required note notes comment comments remark remarks rationale explanation"
+_RECORD = _set("date time timestamp id number count batch entry complete completed done")
+# "Privilege Reviewer" is a record too, where "Reviewer Privilege Call" is an answer.
+_RECORD_IF_LAST = _set("by on at reviewer reviewed coder")
+_REMARK = _set("note notes comment comments remark remarks rationale explanation")
+_WARNING = (
+    _set(
+        "potential potentially possible possibly screen screened screening hit hits term terms search "
+        "needs need requires required"
+    )
+    | _REMARK
 )
 _DESCRIPTION = _set("description desc narrative summary")
 _GROUND = _set(
@@ -66,18 +73,18 @@ _NEUTRAL = _set(
     "is a the for and or of doc document designation call coding code codes status decision "
     "determination assessment classification tag tags flag field value label final first second "
     "st nd pass level tier l lr fl sl qc review human manual attorney counsel legal y n yn yes no "
-    "log in treatment result"
+    "log in treatment result reviewer reviewed coder coded by on"
 )
-_TAGS = _set("designation call coding status decision determination tag tags classification")
+_TAGS = _set(
+    "designation call coding status decision determination tag tags classification treatment"
+)
 _SUBJECT = re.compile(
     rf"\b(?:is)?(not ?|non ?|ir)?(?:({SUBJECTS[0]}|^resp)|({SUBJECTS[1]})|({BASES}|^acp?$|^a?wp$))"
     rf"(?:{'|'.join(sorted(_NEUTRAL | _GROUND | _DESCRIPTION, key=len)[::-1])})??\b"
 )
-_HOLD = re.compile(f"(?:is )?(?:{HOLDS})")
-# Our own results say which review is due, in words that would pass for its answer.
-_NOT_CODING = names.LOG_DETAILS.union(
-    *names.TEXT, *names.EARLIER_ANSWERS, ("review", "reason", "excerpt", "passage", "why", "basis")
-)
+_HOLD = re.compile(f"(?:is )?(?:{HOLDS}|{UNREVIEWED})")
+_NOT_CODING = names.LOG_DETAILS.union(*names.TEXT, *names.EARLIER_ANSWERS, ("reason", "excerpt"))
+_LISTS = frozenset({"review"}).union(*names.CODES)
 
 
 def find_coding_columns(
@@ -95,12 +102,15 @@ def find_coding_columns(
     ]
     settled = {one.question for one in named}
     skipped = {*taken, *table.ignored, *(one.column for one in named)}
+    # Our own results say which review is due, in words that would pass for its answer.
+    if "review" in table.plain_names and {"responsive", "decision"} & set(table.plain_names):
+        skipped.update(table.among(frozenset({"review", "decision"})))
     found = [
         one
         for column, name in enumerate(table.plain_names)
         if column not in skipped and name not in _NOT_CODING
         if (one := _by_name(table, column, wording)) is not None
-        if one.question not in settled or one.kind in ("ground", "warning", "description")
+        if one.question not in settled or one.kind in ("ground", *WARNINGS)
     ]
     return named + found
 
@@ -109,13 +119,19 @@ def _by_name(table: Table, column: int, wording: Wording) -> CodingColumn | None
     name = spoken(table.names[column])
     subjects = list(_SUBJECT.finditer(name))
     rest = {word for word in _SUBJECT.sub(" ", name).split() if not word.isdecimal()}
-    if rest & _MACHINE or rest & _RECORD:
+    if rest & _MACHINE or name.rpartition(" ")[2] in _RECORD_IF_LAST:
+        return None
+    if rest & _RECORD and not (subjects and rest & (_WARNING - _REMARK)):
         return None
     if not subjects:
         if _HOLD.fullmatch(name):
             return CodingColumn(column, "hold")
-        if (rest & _TAGS and rest <= _NEUTRAL) or table.plain_names[column] in names.CODES[1]:
+        if name == "basis":
+            return CodingColumn(column, "ground", PRIVILEGED)
+        if (rest & _TAGS and rest <= _NEUTRAL) or table.plain_names[column] in _LISTS:
             return CodingColumn(column, "tags")
+        if rest & _REMARK or HELD_BACK.search(name):
+            return CodingColumn(column, "remark" if rest & _REMARK else "warning", PRIVILEGED)
         if not rest & (_WARNING | _DESCRIPTION) and table.plain_names[column] not in names.KNOWN:
             _refuse_coding_values(table, column, wording)
         return None
@@ -144,7 +160,7 @@ def _by_name(table: Table, column: int, wording: Wording) -> CodingColumn | None
 def _refuse_coding_values(table: Table, column: int, wording: Wording) -> None:
     """Under a name that says nothing, "Privileged" may be a lawyer's word or a machine's."""
     for cell in dict.fromkeys(cell for cell in table.sampled(column) if len(cell) < 60):
-        meaning = wording.meaning(cell, None, exact=True) if mentions_a_question(cell) else None
+        meaning = wording.meaning(cell, None) if mentions_a_question(cell) else None
         if meaning is not None:
             option = "responsive" if meaning[PRIVILEGED] == UNKNOWN else "privileged"
             raise table.problem(

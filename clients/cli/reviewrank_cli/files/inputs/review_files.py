@@ -17,7 +17,7 @@ from reviewrank_cli.files.inputs.labelled import Examples, examples_of, source_o
 from reviewrank_cli.files.inputs.matching import positions_of, refuse_other_texts
 from reviewrank_cli.files.inputs.provenance import Provenance, provenance_columns, read_provenance
 from reviewrank_cli.files.inputs.review_coding import ReviewCoding, read_coding
-from reviewrank_cli.files.inputs.review_columns import CodingColumn, find_coding_columns
+from reviewrank_cli.files.inputs.review_columns import WARNINGS, CodingColumn, find_coding_columns
 from reviewrank_cli.files.inputs.review_wording import Wording
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
@@ -51,7 +51,8 @@ def coding_columns(table: Table, taken: Sequence[int | None] = ()) -> list[Codin
 
 def _required_columns(table: Table) -> list[CodingColumn]:
     columns = coding_columns(table)
-    if not any(one.question is not None or one.kind == "hold" for one in columns):
+    answering = (one for one in columns if one.kind not in WARNINGS)
+    if not any(one.question is not None or one.kind == "hold" for one in answering):
         wording = Wording(table.reading.map_value)
         tags = {
             tag for one in columns for cell in table.sampled(one.column) for tag in cell.split(";")

@@ -25,17 +25,17 @@ SUBJECTS = r"responsive(?:ness)?|relevan(?:t|ce|cy)", r"priv|privil[ei]d?ge[ds]?
 # These mean something only in the question's own column.
 _SHORT = (
     "r|resp|rel|hot",
-    "p|pr|acp?|a c|a?wp|w p|lpp|legal advice|redact(?:ed|ions?)?|withh[eo]ld|partial(?:ly)?",
+    "p|pr|acp?|a c|a?wp|w p|lpp|legal advice|(?:produce (?:with )?)?redact(?:ed|ions?)?|"
+    "withh[eo]ld|partial(?:ly)?",
 )
-_SHORT_NO = "nr|n r|nonresp|not resp|non resp|junk|spam", "np|n p|none|produce(?: in full)?"
+_SHORT_NO = "nr|n r|nonresp|not resp|non resp|junk|spam", "np|n p|none|produce(?! with| red)"
 _NOT = r"(?:not |non ?|no |un|ir)"
 _MAYBE = r"(?:potential(?:ly)?|possibl[ey]|probabl[ey]|likely|maybe|may be|arguably|suspected)"
 HOLDS = (
     r"(?:(?:needs?|requires?|for|pending|awaiting) )?"
     r"(?:further|second(?: level| pass)?|2nd(?: level| pass)?|2l|additional|senior|partner|"
     r"attorney|counsel) (?:review|look)(?: required| needed)?|"
-    r"(?:needs?|requires?|for|pending|awaiting|under|in|to|re) ?(?:review|qc|translation|ocr)|"
-    r"review (?:required|needed|later)|nfr|"
+    r"(?:needs?|requires?|for|pending|awaiting) (?:translation|ocr)|re ?review|nfr|"
     r"tech(?:nical)? (?:issues?|problems?|errors?|difficult(?:y|ies))|processing (?:error|issue)|"
     r"(?:cannot|can t|can not|could not|unable to) (?:be )?"
     r"(?:open|read|view|review|determine|tell|decide)(?:e?d)?|"
@@ -43,9 +43,21 @@ HOLDS = (
     r"unreviewable|unviewable|escalated?|undecided|undetermined|unsure|not sure|unclear|"
     r"uncertain|(?:do not|don t) know|tbd|tbc|to be (?:determined|decided|confirmed)|follow up"
 )
-_SHORT_HOLDS = f"pending|(?:on )?hold|query|question|deferred|skip(?:ped)?|unknown|{_MAYBE}"
+# As a document's status these say only that its turn has not come.
+UNREVIEWED = (
+    r"(?:needs?|requires?|for|pending|awaiting|under|in|to) (?:review|qc)|"
+    r"review (?:required|needed|later)"
+)
+_SHORT_HOLDS = (
+    f"{UNREVIEWED}|pending|(?:on )?hold|query|question|deferred|skip(?:ped)?|unknown|{_MAYBE}"
+)
+# Outside a column about privilege, these may mean it and may not.
+HELD_BACK = re.compile(r"\b(?:redact(?:ed|ions?)?|withh[eo]ld|do not produce|acp?|a?wp)\b")
 _UNASKED = r"(?:not (?:yet )?|un)(?:reviewed|coded|set|asked|applicable|assigned)|blank|empty"
-_FILLER = r"\b(?:and|or|in|full|fully|part|wholly|entirely|doctrine|communications?|for|is)\b"
+_FILLER = (
+    r"\b(?:and|or|in|for|is|full|fully|part|partly|partially|wholly|entirely|highly|very|clearly|"
+    r"doctrine|communications?)\b"
+)
 # A word that is left over and could turn the meaning round.
 _DOUBT = re.compile(
     r"\b(?:not?|non|never|neither|except|but|unless|if|waived?|waiver|removed|withdrawn|"
@@ -82,6 +94,10 @@ def spoken(cell: str) -> str:
 
 def mentions_a_question(cell: str) -> bool:
     return _PLAINLY.search(spoken(cell)) is not None
+
+
+def mentions_privilege(cell: str) -> bool:
+    return re.search(rf"\b(?:{SUBJECTS[PRIVILEGED]}|{BASES})\b", spoken(cell)) is not None
 
 
 class Wording:
@@ -122,7 +138,7 @@ def _meaning(cell: str, own: int | None, *, exact: bool) -> Meaning | None:
     bare = names.yes_or_no(cell)
     if own is not None and bare in (YES, NO):
         return (bare, UNKNOWN) if own == RESPONSIVE else (UNKNOWN, bare)
-    if bare == UNKNOWN and not in_doubt and rest in ("", "na", "n a", "nan", "null"):
+    if bare == UNKNOWN and not in_doubt and names.plain(cell) in ("", "na", "nan", "null"):
         return NOTHING
     known = in_doubt and not rest
     for phrase, question, answer in _RULES[own]:
@@ -148,6 +164,6 @@ def _meaning(cell: str, own: int | None, *, exact: bool) -> Meaning | None:
     if rest and UNDECIDED not in (responsive, privileged):
         if privileged == NO or _DOUBT.search(rest) or not _PLAINLY.match(spoken(cell)):
             return None
-        if "redact" in rest and privileged == UNKNOWN:
+        if HELD_BACK.search(rest) and privileged == UNKNOWN:
             privileged = UNDECIDED
     return responsive, privileged
