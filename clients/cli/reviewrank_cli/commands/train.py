@@ -50,8 +50,8 @@ def command(
     """
     from reviewrank_cli.files.coding.examples import read_coding_examples
     from reviewrank_cli.files.coding.frame import read_frame
-    from reviewrank_cli.files.inputs.review_files import read_review_examples
     from reviewrank_cli.files.inputs.task import task_of
+    from reviewrank_cli.files.review.judged import read_review_examples
     from reviewrank_cli.files.writing.output import Outputs
 
     outputs = Outputs([path, frame])

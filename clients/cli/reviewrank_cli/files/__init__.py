@@ -1,1 +1,1 @@
-"""Users' files. They are read in steps (formats, tables, inputs), and results go to writing."""
+"""Users' files. They are read in steps: formats, tables, then inputs, review and coding."""

@@ -15,11 +15,11 @@ from reviewrank.values.review_round import (
 )
 from reviewrank_cli.arguments import Brief, Classifier, Policy, ReviewFiles
 from reviewrank_cli.connection import Server
-from reviewrank_cli.files.inputs.attorneys import read_attorneys
 from reviewrank_cli.files.inputs.costs import costs_named
-from reviewrank_cli.files.inputs.matter import Matter, read_matter
 from reviewrank_cli.files.inputs.plans import read_decisions, read_released
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.attorneys import read_attorneys
+from reviewrank_cli.files.review.matter import Matter, read_matter
 from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.jobs.review_summary import review_summary
 from reviewrank_cli.jobs.review_tables import ReviewTables

@@ -9,7 +9,7 @@ from reviewrank.values.findings import CAUSES
 from reviewrank.values.review import DECISIONS, LOG, REASONS, REVIEWS
 from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
 from reviewrank.values.rounds import RANKED, SELECTIONS
-from reviewrank_cli.files.inputs.matter import Matter
+from reviewrank_cli.files.review.matter import Matter
 from reviewrank_cli.files.writing.cells import Cells, Columns, ranks, words
 from reviewrank_cli.report.findings import ANSWERS, Finding, standing_answers
 from reviewrank_cli.wording import PLAIN

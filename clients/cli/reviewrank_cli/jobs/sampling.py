@@ -19,9 +19,9 @@ from reviewrank_cli.files.coding.codes import CodeList, natural, split_codes
 from reviewrank_cli.files.coding.judgments import flags_of
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.plans import decisions_in
-from reviewrank_cli.files.inputs.review_files import read_reviews
 from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.judged import read_reviews
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.cells import Cells

@@ -15,9 +15,9 @@ from reviewrank_cli.files.coding.frame import Frame, read_frame
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.costs import costs_named
 from reviewrank_cli.files.inputs.labelled import Examples
-from reviewrank_cli.files.inputs.review_files import read_review_examples
 from reviewrank_cli.files.inputs.task import task_of
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.judged import read_review_examples
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.progress import note, progress

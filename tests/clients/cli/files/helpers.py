@@ -1,6 +1,6 @@
 from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES
-from reviewrank_cli.files.inputs.matter import read_matter
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.matter import read_matter
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_service.rounds.judgments import resolve

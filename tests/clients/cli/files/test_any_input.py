@@ -14,8 +14,8 @@ from reviewrank_cli.files.coding.examples import read_coding_examples
 from reviewrank_cli.files.coding.frame import read_frame
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.inputs.costs import read_costs
-from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.judged import read_review_examples, read_reviews
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table
 from tests.clients.cli.files.helpers import collection_of, load_file, read, saved

@@ -6,9 +6,9 @@ import pytest
 from reviewrank import Costs
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.inputs.costs import read_costs
-from reviewrank_cli.files.inputs.groups import families_of
-from reviewrank_cli.files.inputs.review_files import read_review_examples, read_reviews
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.groups import families_of
+from reviewrank_cli.files.review.judged import read_review_examples, read_reviews
 from reviewrank_cli.files.tables.numbers import parse_numbers
 from tests.clients.cli.files.helpers import collection_of, saved
 

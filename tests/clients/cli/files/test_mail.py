@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 
 from reviewrank_cli.files.formats.mail import read_mail
-from reviewrank_cli.files.inputs.matter import read_matter
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.matter import read_matter
 from tests.clients.cli.files.helpers import load_file, read, saved
 from tests.clients.cli.files.test_any_input import edited, edits, quick
 

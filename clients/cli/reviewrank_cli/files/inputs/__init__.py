@@ -1,1 +1,1 @@
-"""What each of a user's files says: labels, reviews, codes, families and costs."""
+"""What files say that both jobs read: examples, posteriors, opinions, costs and results."""

@@ -8,7 +8,7 @@ from reviewrank.values.arrays import NO, YES, Floats
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank.values.rounds import NO_OPINION
 from reviewrank_cli.files import names
-from reviewrank_cli.files.inputs.review_wording import Wording
+from reviewrank_cli.files.review.wording import Wording
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import parse_numbers
 

@@ -8,7 +8,7 @@ from typing import Literal
 from reviewrank.values.arrays import UNKNOWN
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.review_wording import (
+from reviewrank_cli.files.review.wording import (
     BASES,
     HELD_BACK,
     HOLDS,

@@ -5,8 +5,8 @@ from functools import reduce
 
 from reviewrank import inputs
 from reviewrank.values.documents import Documents, SparseRows, Strings
-from reviewrank_cli.files.inputs.metadata import field_cells, field_columns
-from reviewrank_cli.files.inputs.review_files import JudgedFile
+from reviewrank_cli.files.review.judged import JudgedFile
+from reviewrank_cli.files.review.metadata import field_cells, field_columns
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
 from reviewrank_cli.files.tables.volumes import Volumes

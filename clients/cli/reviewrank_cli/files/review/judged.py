@@ -15,13 +15,14 @@ from reviewrank_cli.files.coding.layout import parts_of
 from reviewrank_cli.files.errors import listed, quoted
 from reviewrank_cli.files.inputs.labelled import Examples, examples_of, source_of
 from reviewrank_cli.files.inputs.matching import positions_of, refuse_other_texts
+from reviewrank_cli.files.inputs.opinions import review_opinion
 from reviewrank_cli.files.inputs.provenance import Provenance, provenance_columns, read_provenance
-from reviewrank_cli.files.inputs.review_coding import ReviewCoding, read_coding
-from reviewrank_cli.files.inputs.review_columns import WARNINGS, CodingColumn, find_coding_columns
-from reviewrank_cli.files.inputs.review_wording import Wording
 from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.coding import ReviewCoding, read_coding
+from reviewrank_cli.files.review.columns import WARNINGS, CodingColumn, find_coding_columns
+from reviewrank_cli.files.review.wording import Wording
 from reviewrank_cli.files.tables.collection import Collection
-from reviewrank_cli.files.tables.roles import find_id
+from reviewrank_cli.files.tables.roles import find_id, named_text, text_candidates
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.tables.volumes import Volumes
 from reviewrank_cli.progress import note
@@ -41,16 +42,24 @@ class JudgedFile:
         return np.flatnonzero((self.coding.values != UNKNOWN).any(axis=1))
 
 
-def coding_columns(table: Table, taken: Sequence[int | None] = ()) -> list[CodingColumn]:
+def coding_columns(
+    table: Table, taken: Sequence[int] = (), *, has_text: bool
+) -> list[CodingColumn]:
+    """`taken` have other roles. In a file that `has_text`, "Notes" may be that text."""
     reading = table.reading
-    opinions = [name.rpartition("=")[0] or name for name in reading.opinion_column]
-    taken = [*taken, find_id(table), *table.each_named(opinions, "--opinion-column")]
-    taken += table.each_named(reading.text_column, "--text-column")
-    return find_coding_columns(table, Wording(reading.map_value), taken)
+    opinions = [review_opinion(option)[0] for option in reading.opinion_column]
+    others = {*taken, find_id(table), *table.each_named(opinions, "--opinion-column")}
+    others.update(table.each_named(reading.text_column, "--text-column"))
+    columns = find_coding_columns(table, Wording(reading.map_value), others)
+    if has_text and named_text(table) is None:
+        others.update(one.column for one in columns if one.kind != "remark")
+        texts = text_candidates(table, others)
+        return [one for one in columns if [one.column] != texts]
+    return columns
 
 
-def _required_columns(table: Table) -> list[CodingColumn]:
-    columns = coding_columns(table)
+def _required_columns(table: Table, *, has_text: bool) -> list[CodingColumn]:
+    columns = coding_columns(table, has_text=has_text)
     answering = (one for one in columns if one.kind not in WARNINGS)
     if not any(one.question is not None or one.kind == "hold" for one in answering):
         wording = Wording(table.reading.map_value)
@@ -85,7 +94,7 @@ def read_examples_file(
     reading = table.reading
     also = [*also, *provenance_columns(table, of_documents=True).values()]
     if reading.responsive_label is None:
-        columns = _required_columns(table)
+        columns = _required_columns(table, has_text=True)
         source, twins = source_of(table, [*also, *(one.column for one in columns)], collection)
         return judged_file("examples", source, twins, columns)
 
@@ -109,7 +118,7 @@ def read_reviewed_file(
     """None for a file with no rows. With `texts`, a file about other documents is refused."""
     if not table.sample:
         return None
-    columns = _required_columns(table)
+    columns = _required_columns(table, has_text=False)
     also = *(one.column for one in columns), *provenance_columns(table).values()
     returned = Collection(table, also, "ignored", repeats=True)
     rows = positions_of(returned, ids)

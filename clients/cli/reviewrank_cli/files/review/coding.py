@@ -10,9 +10,9 @@ from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES, Flags, Integer
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.groups import keys_of
-from reviewrank_cli.files.inputs.review_columns import WARNINGS, CodingColumn
-from reviewrank_cli.files.inputs.review_wording import (
+from reviewrank_cli.files.review.columns import WARNINGS, CodingColumn
+from reviewrank_cli.files.review.groups import keys_of
+from reviewrank_cli.files.review.wording import (
     HELD_BACK,
     NOTHING,
     PRIVILEGED,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from reviewrank.values.arrays import NO, YES
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.groups import keys_of
+from reviewrank_cli.files.review.groups import keys_of
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.roles import find_id
 from reviewrank_cli.files.tables.table import Table

@@ -7,34 +7,35 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewrank.values.arrays import YES, Flags, Floats, Integers
+from reviewrank.values.arrays import Flags, Floats, Integers
 from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import REVIEW_LABELS, Scores
 from reviewrank.values.review import ReviewJob
 from reviewrank.values.rounds import NO_OPINION, Fields, Judgments, Opinions, RoundCollection
 from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.groups import families_of, keys_of, numbered
-from reviewrank_cli.files.inputs.metadata import (
-    field_cells,
-    field_columns,
-    metadata_columns,
-    refuse_false_family,
-)
 from reviewrank_cli.files.inputs.opinions import read_opinions, review_opinion
-from reviewrank_cli.files.inputs.outside import OutsideExamples
-from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
-from reviewrank_cli.files.inputs.provenance import provenance_columns
-from reviewrank_cli.files.inputs.records import Records
-from reviewrank_cli.files.inputs.review_columns import CodingColumn
-from reviewrank_cli.files.inputs.review_files import (
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.review.judged import (
     JudgedFile,
-    coding_columns,
     judged_file,
     read_examples_file,
     read_reviewed_file,
 )
-from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.review.metadata import (
+    field_cells,
+    field_columns,
+)
+from reviewrank_cli.files.review.outside import OutsideExamples
+from reviewrank_cli.files.review.records import Records
+from reviewrank_cli.files.review.volume import (
+    copies_in,
+    cost_factors_in,
+    families_in,
+    field_list,
+    forced_in,
+    read_volume,
+    scores_in,
+)
 from reviewrank_cli.files.tables.numbers import with_width
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.tables.volumes import Volumes
@@ -92,14 +93,6 @@ class Matter:
         )
 
 
-@dataclass(frozen=True)
-class _Volume:
-    rows: Collection
-    roles: dict[str, int]
-    posteriors: dict[str, int]
-    coding: list[CodingColumn]
-
-
 def read_matter(
     paths: Sequence[Path],
     reading: Reading,
@@ -118,12 +111,14 @@ def read_matter(
     _refuse_absent_columns(reading, tables, [*example_tables, *reviewed_tables])
     # A collection that is also given as examples is read for its coding once, as those.
     twice = [] if reading.examples_sheet else [*examples, *reviewed]
-    volumes = [_volume(one, posteriors, not any(map(one.path.samefile, twice))) for one in tables]
+    volumes = [
+        read_volume(one, posteriors, not any(map(one.path.samefile, twice))) for one in tables
+    ]
     collection = Volumes([volume.rows for volume in volumes])
 
     outside = OutsideExamples(collection)
     files = [
-        outside.placed(read_examples_file(table, collection, _field_list(table)))
+        outside.placed(read_examples_file(table, collection, field_list(table)))
         for table in example_tables
     ]
     for volume, start in zip(volumes, collection.starts, strict=False):
@@ -135,7 +130,7 @@ def read_matter(
     returned = (read_reviewed_file(table, collection.ids, collection) for table in reviewed_tables)
     files += filter(None, returned)
 
-    scores = _scores(volumes)
+    scores = scores_in(volumes)
     return Matter(
         collection,
         Records(files),
@@ -144,11 +139,11 @@ def read_matter(
         _fields(collection, outside),
         scores,
         _opinions(collection, reading),
-        _families(collection, volumes),
-        *_copies(collection, volumes),
-        _forced(volumes),
+        families_in(collection, volumes),
+        *copies_in(collection, volumes),
+        forced_in(volumes),
         _screened(collection, files),
-        _cost_factors(volumes),
+        cost_factors_in(volumes),
     )
 
 
@@ -171,95 +166,12 @@ def _refuse_absent_columns(reading: Reading, own: list[Table], others: list[Tabl
                     raise tables[0].problem(cause + ", nor in another file" * (len(tables) > 1))
 
 
-def _field_list(table: Table) -> list[int]:
-    return list(chain.from_iterable(field_columns(table).values()))
-
-
-def _volume(table: Table, posteriors: bool, coded: bool) -> _Volume:
-    roles, reading = metadata_columns(table), table.reading
-    own = posterior_columns(table) if posteriors else {}
-    own = {label: own[label] for label in REVIEW_LABELS if label in own}
-    opinions = [review_opinion(option)[0] for option in reading.opinion_column]
-    also = [*roles.values(), *own.values(), *table.each_named(opinions, "--opinion-column")]
-    also += _field_list(table)
-    coding = coding_columns(table, also)
-    also += (one.column for one in coding)
-    also += provenance_columns(table, of_documents=True).values() if coding else ()
-    rows = Collection(table, also, "named" if own else "required")
-    note(rows.describe(roles))
-    if "family" in roles:
-        refuse_false_family(rows, roles["family"])
-    return _Volume(rows, roles, own, coding if coded else [])
-
-
-def _cells(volumes: Sequence[_Volume], role: str) -> list[str] | None:
-    """Of every document, or None if no volume has the column."""
-    if not any(role in volume.roles for volume in volumes):
-        return None
-    return [
-        cell
-        for one in volumes
-        for cell in (one.rows.cells(one.roles[role]) if role in one.roles else [""] * len(one.rows))
-    ]
-
-
-def _families(collection: Volumes, volumes: Sequence[_Volume]) -> Integers | None:
-    groups, parents, children = (
-        _cells(volumes, role) for role in ("family", "parent", "attachments")
-    )
-    if not (groups or parents or children):
-        return None
-    return families_of(collection.ids, groups, parents, children)
-
-
-def _copies(
-    collection: Volumes, volumes: Sequence[_Volume]
-) -> tuple[Integers | None, Integers | None]:
-    """The groups of duplicates and the files' hashes. With no text, a hash alone makes a group."""
-    groups, hashes = (
-        numbered(keys_of(cells)) if (cells := _cells(volumes, role)) else None
-        for role in ("duplicates", "file hash")
-    )
-    if groups is None and not collection.parts[0].has_content:
-        return hashes, None
-    return groups, hashes
-
-
-def _forced(volumes: Sequence[_Volume]) -> Flags | None:
-    parts = [
-        one.rows.answers(one.roles["forced"]) if "forced" in one.roles else np.zeros(len(one.rows))
-        for one in volumes
-    ]
-    return forced if (forced := np.concatenate(parts) == YES).any() else None
-
-
 def _screened(collection: Volumes, files: Sequence[JudgedFile]) -> Flags | None:
     screened = np.zeros(len(collection), np.bool_)
     for file in files:
         rows = file.rows[file.coding.warned]
         screened[rows[(rows >= 0) & (rows < len(collection))]] = True
     return screened if screened.any() else None
-
-
-def _cost_factors(volumes: Sequence[_Volume]) -> Floats | None:
-    role = "cost factor"
-    parts = [
-        one.rows.numbers(one.roles[role]) if role in one.roles else np.ones(len(one.rows))
-        for one in volumes
-    ]
-    return np.concatenate(parts) if any(role in one.roles for one in volumes) else None
-
-
-def _scores(volumes: Sequence[_Volume]) -> Scores | None:
-    if not any(volume.posteriors for volume in volumes):
-        return None
-    wanted = {"responsive"}.union(*(volume.posteriors for volume in volumes))
-    for volume in volumes:
-        if missing := wanted - set(volume.posteriors):
-            table = volume.rows.table
-            raise table.problem(f"`p_{min(missing)}` is not among {table.describe()}")
-    parts = [own_scores(volume.rows, volume.posteriors) for volume in volumes]
-    return Scores(np.concatenate([part.posteriors for part in parts]), parts[0].card)
 
 
 def _fields(collection: Volumes, outside: OutsideExamples) -> Fields:

@@ -9,7 +9,7 @@ from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES, Integers
 from reviewrank.values.documents import Strings
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank.values.rounds import Judgments
-from reviewrank_cli.files.inputs.review_files import JudgedFile
+from reviewrank_cli.files.review.judged import JudgedFile
 
 _SAID = {YES: "{}", NO: "not {}", UNDECIDED: "{} undecided"}
 

@@ -3,7 +3,7 @@
 import pytest
 
 from reviewrank_cli.files.errors import FileProblem
-from reviewrank_cli.files.inputs.attorneys import read_attorneys
+from reviewrank_cli.files.review.attorneys import read_attorneys
 from tests.clients.cli.files.helpers import matter_of, saved, standing
 
 TWO = "id,text\nA,a memo\nB,a list\n"

@@ -1,0 +1,1 @@
+"""What the files of a review say: volumes, metadata, coding and its order."""
