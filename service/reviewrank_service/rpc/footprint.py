@@ -91,7 +91,7 @@ def of_decisions(scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool) -
     rows, size = len(scores.posteriors), scores.posteriors.nbytes
     if plan is None:
         plan = jobs.review is not None or scores.posteriors.size == 2 * rows
-    total = 2 * size + 4 * scores.posteriors.size + 100 * rows * inspect
+    total = 2 * size + 7 * scores.posteriors.size + 100 * rows * inspect
     return total + (_of_plan(jobs.review or ReviewJob(), rows) if plan else 0)
 
 
@@ -216,11 +216,13 @@ def _weights(sample: Shape, labels: int, most_terms: int) -> int:
 def _of_coding_learner(examples: Shape, sample: Shape, labels: int, vectors: bool) -> int:
     """`sample` gives the vocabulary."""
     rows, held_out = examples.rows, min(examples.rows, 4000)
-    total = 28 * rows**2 * (rows <= MOST_EXACT_EXAMPLES) + (120 * held_out + 20 * rows) * labels
+    total = 36 * rows**2 * (rows <= MOST_EXACT_EXAMPLES) + (120 * held_out + 20 * rows) * labels
     read = max(examples, sample, key=lambda shape: shape.nbytes)
     if examples.kind == "text":
         # Plenty of text is read by whole words, which are fewer.
         total += (60 if read.nbytes < 16 * _MB else 20) * read.nbytes
+        # Held-out answers are read again by their clauses.
+        total += 80 * examples.with_rows(held_out).nbytes * (read.nbytes < 16 * _MB)
     else:
         total += 8 * read.nbytes
     if examples.kind != "dense":
