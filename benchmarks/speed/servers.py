@@ -33,9 +33,9 @@ def process(command, port, **options):
 
 
 @contextmanager
-def reviewrank_server(*options):
+def reviewrank_server(*options, port=None):
     """A client of a server with default settings, and a function for its peak memory in MB."""
-    port = free_port()
+    port = port or free_port()
     command = [REVIEWRANK, "serve", "--listen", f"127.0.0.1:{port}", "--metrics-listen", ""]
     with (
         process([*command, *map(str, options)], port) as server,

@@ -5,15 +5,17 @@ import time
 from dataclasses import dataclass
 
 
+class Cells:
+    def __str__(self):
+        return "| " + " | ".join(vars(self).values()) + " |"
+
+
 @dataclass(frozen=True)
-class Row:
+class Row(Cells):
     work: str
     ours: str
     against: str = ""
     ratio: str = ""
-
-    def __str__(self):
-        return "| " + " | ".join(vars(self).values()) + " |"
 
 
 def once(work):
