@@ -4,6 +4,7 @@ python -m benchmarks.files [--rows 1000000] [--documents 10000]
 """
 
 import argparse
+import os
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +26,7 @@ def synthetic(rows: int, characters: int) -> Columns:
     texts = [" ".join(random.choice(WORDS, characters // 6)) for _ in range(50)]
     return {
         "id": [f"{row:08}" for row in range(rows)],
-        "text": [texts[row % len(texts)] for row in range(rows)],
+        "text": [f"{texts[row % len(texts)]} {row}" for row in range(rows)],
         "rank": np.arange(rows) + 1,
         "score": random.random(rows),
     }
@@ -44,14 +45,19 @@ def write(path: Path, columns: Columns) -> None:
             (path / f"{key}.txt").write_text(text, "utf-8")
 
 
+def cpu_seconds() -> float:
+    """With those of the process that reads a workbook."""
+    return time.process_time() + sum(os.times()[2:4])
+
+
 def seconds(name: str, columns: Columns) -> str:
     """Reading takes in the check of ids and the chunks that are sent for scoring."""
     with TemporaryDirectory() as folder:
-        path, start = Path(folder, name), time.process_time()
+        path, start = Path(folder, name), cpu_seconds()
         write(path, columns)
-        written = time.process_time()
+        written = cpu_seconds()
         rows = sum(map(len, Collection(Table(path, Reading())).chunks()))
-        read = time.process_time()
+        read = cpu_seconds()
     assert rows == len(columns["id"])
     is_ours = path.suffix not in ("", ".svm")
     return f"{read - written:.2f}" + (f" / {written - start:.2f}" if is_ours else "")

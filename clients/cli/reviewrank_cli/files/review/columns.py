@@ -56,12 +56,9 @@ _RECORD = _set("date time timestamp id number count batch entry complete complet
 # "Privilege Reviewer" is a record too, where "Reviewer Privilege Call" is an answer.
 _RECORD_IF_LAST = _set("by on at reviewer reviewed coder")
 _REMARK = _set("note notes comment comments remark remarks rationale explanation")
-_WARNING = (
-    _set(
-        "potential potentially possible possibly screen screened screening hit hits term terms search "
-        "needs need requires required"
-    )
-    | _REMARK
+_WARNING = _REMARK | _set(
+    "potential potentially possible possibly screen screened screening hit hits term terms search "
+    "needs need requires required"
 )
 _DESCRIPTION = _set("description desc narrative summary")
 _GROUND = _set(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewrank.values.arrays import Flags, Floats, Integers
+from reviewrank.values.arrays import YES, Flags, Floats, Integers
 from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.models import REVIEW_LABELS, Scores
 from reviewrank.values.review import ReviewJob
@@ -171,6 +171,11 @@ def _screened(collection: Volumes, files: Sequence[JudgedFile]) -> Flags | None:
     for file in files:
         rows = file.rows[file.coding.warned]
         screened[rows[(rows >= 0) & (rows < len(collection))]] = True
+        # An example whose text was cut or corrected is no review, but its claim must not be lost.
+        claims = np.flatnonzero((file.rows >= len(collection)) & (file.coding.values[:, 1] == YES))
+        if len(claims) and ((file.rows >= 0) & (file.rows < len(collection))).any():
+            ids = {file.source.ids[at] for at in claims.tolist()}
+            screened |= [key in ids for key in collection.ids]
     return screened if screened.any() else None
 
 

@@ -35,6 +35,12 @@ def test_every_file_of_examples_counts(tmp_path):
     assert list(matter.fields.senders) == ["al", "", "jo"]
 
 
+def test_a_claim_on_an_example_whose_text_was_changed_still_screens_the_document(tmp_path):
+    examples = ["id,text,privileged\nA,a mem,yes\nB,a list,no\nC,a note,no\n"]
+    matter = matter_of(tmp_path, f"{TWO}C,a note\n", examples=examples)
+    assert (privilege(matter), matter.screened.tolist()) == ("", [True, False, False])
+
+
 def test_reviews_are_later_than_examples(tmp_path):
     examples = ["id,responsive,privileged\nA,yes,no\n"]
     matter = matter_of(tmp_path, TWO, "id,privileged\nA,yes\n", examples=examples)
