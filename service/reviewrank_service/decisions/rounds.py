@@ -39,6 +39,6 @@ def next_batch(
     if learning:
         answers = done[0 if first else 1]
         size = np.clip(QUEUE_SHARE * len(rows), DONE_SHARE * answers, MOST_GROWTH * answers)
-        size = max(size, SMALLEST_ROUND, math.sqrt(len(rows)))
-        rows = rows[: math.ceil(size)]
+        size = max(size, SMALLEST_ROUND, math.sqrt(len(rows)) / 2)
+        rows = rows[: max(math.ceil(size) - first * len(demanded), 0)]
     return (np.append(demanded, rows), "responsive") if first else (rows, "privileged")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import xxhash
 
-from reviewrank.values.arrays import UNKNOWN, Integers
+from reviewrank.values.arrays import UNKNOWN, YES, Integers
 from reviewrank.values.review import ReviewJob
 from reviewrank_service.rounds.collection import Collection
 from reviewrank_service.rounds.review.basis import Basis
@@ -60,6 +60,10 @@ def demands_of(
             chance = SETTINGS.chance_hidden_after_foreign if foreign else SETTINGS.chance_hidden
         # A proof's sample guards against what is hidden.
         size = volume.draws_that_pay(chance * (basis.proof is None), gain)
+        # A hit that the model would have missed may be one of many.
+        hits = volume.sample[basis.responsive[volume.sample] == YES]
+        surprises = np.count_nonzero(belief.posteriors[hits, 0] * (gain + 1) < 1)
+        size *= min(1 + surprises, SETTINGS.most_sample_growth)
         draws.append(volume.draws(answered, max(size - credit, 0)))
         sampled &= len(volume.sample) + credit >= volume.fewest_draws
         effort = search_effort(len(volume.order), found, gain) if learns or is_unlike else 0

@@ -91,10 +91,15 @@ class Ranking:
         table = np.empty(self.evidence.shape, np.float32)
         for label, more in enumerate(covariates):
             of_judged = [(judged.values_of(values), prior) for values, prior in more]
-            fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
             own, other = self.evidence[:, label].copy(), self.evidence[:, 1 - label].copy()
+            # Most documents lie far below those that were ranked, where only draws are evidence.
+            depth = np.minimum(self.judged_evidence[:, label] - SETTINGS.tail_evidence, 0)
+            chosen = judged.origins != Origin.RANDOM
+            of_judged += [(depth, SETTINGS.tail[label]), (depth * chosen, SETTINGS.chosen_tail)]
+            more = [*more, (np.minimum(own - SETTINGS.tail_evidence, 0), SETTINGS.tail[label])]
+            fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
             head = fit.head.astype(np.float32)
-            table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients))
+            table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients[:-1]))
         return table
 
 

@@ -45,13 +45,14 @@ class Volume:
         return min(SETTINGS.fewest_draws, int(SETTINGS.fewest_draws_share * len(self.order)))
 
     def draws_that_pay(self, chance_hidden: float, gain: float) -> int:
-        """Against as many responsive documents again as were found, hidden from the model.
+        """Against a cluster that the model cannot see, each of whose documents is worth `gain`.
 
-        Each is worth `gain` reviews, and n draws meet none with the chance exp(-n x their share).
+        n draws miss it with the chance exp(-n x its share), which gives the n of least expected
+        cost. The share is that of the plausible ones which calls for most draws.
         """
-        share = self.found / max(len(self.order), 1)
-        stake = chance_hidden * gain * self.found * share
-        return max(self.fewest_draws, int(math.log(stake) / share) if stake > 1 else 0)
+        stake, size = chance_hidden * gain * len(self.order), max(len(self.order), 1)
+        share = min(math.e / math.sqrt(stake or 1), max(SETTINGS.hidden_share, self.found / size))
+        return max(self.fewest_draws, int(math.log(max(stake * share**2, 1)) / share))
 
     def draws(self, answered: Flags, size: int) -> Integers:
         """The rows that bring the sample to `size`."""

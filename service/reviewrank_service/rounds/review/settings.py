@@ -12,11 +12,15 @@ class RoundSettings:
     fewest_draws_share: float = 0.05
     # Fewer examples than this cannot show that they are a random sample.
     fewest_examples: int = 30
-    # The chance that as many responsive documents again hide from the model: as a rule, after
+    # The largest share of a collection that may plausibly hide, where few have been found.
+    hidden_share: float = 0.03
+    # The chance that a cluster of responsive documents hides from the model: as a rule, after
     # examples that are unlike the collection, and in a volume that is unlike the earlier ones.
-    chance_hidden: float = 0.03
+    chance_hidden: float = 0.05
     chance_hidden_after_foreign: float = 0.1
     chance_hidden_in_new_volume: float = 1.0
+    # The most that hits which the model missed multiply the sample by.
+    most_sample_growth: int = 4
     # A demand for reviews has at least this many, and otherwise this share of those done.
     smallest_demand: int = 20
     demand_share: float = 0.2
@@ -25,6 +29,10 @@ class RoundSettings:
     # The weight of an opinion's log odds, and of its being absent.
     opinion: Prior = (0.15, 0.35)
     no_opinion: Prior = (0.0, 0.5)
+    # Below this evidence, what is added to each label's slope, and further for chosen documents.
+    tail_evidence: float = 1.0
+    tail: tuple[Prior, Prior] = ((0.3, 0.5), (0.15, 0.4))
+    chosen_tail: Prior = (-0.2, 0.4)
     # How far a later volume's log odds stray from the first's.
     volume: Prior = (0.0, 0.7)
     # For posteriors from elsewhere: their shift, their tilt, and our own evidence beside them.

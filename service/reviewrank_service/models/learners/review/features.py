@@ -96,7 +96,8 @@ class FeatureSpace:
         parts, empty = [terms.to_scipy()], Strings(b"", np.zeros(len(texts), np.int32))
         for name, tfidf in self.fields:
             part = tfidf.transform(getattr(fields, name) or empty).to_scipy()
-            parts.append(part * np.float32(SETTINGS.field_weight))
+            weight = SETTINGS.subject_weight if name == "subjects" else SETTINGS.field_weight
+            parts.append(part * np.float32(weight))
         return Documents(sparse=SparseRows.of(hstack(parts, format="csr")))
 
     def matrix(self, rows: Documents) -> Any:

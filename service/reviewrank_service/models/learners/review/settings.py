@@ -33,7 +33,8 @@ class ReviewSettings:
     )
     latent_directions: int = 100
     # The length of each field's features, beside the text's 1.
-    field_weight: float = 0.25
+    field_weight: float = 0.15
+    subject_weight: float = 0.35
     # Parts of words help texts shorter than this, which have few words and cost little to read.
     short_text_bytes: int = 256
     # Unjudged documents that stand in for negatives (Cormack and Grossman, 2015), and their weight.
