@@ -39,11 +39,15 @@ class Tokenizer:
     rule: WordRule = "unicode"
     fold_case: bool = True
     shortest_word: int = 1
+    # Words that share this many first letters, and their digits, are one term. 0: whole words.
+    stem_letters: int = 0
 
     def __post_init__(self) -> None:
         for shortest, longest in (self.words, self.characters):
             if not (1 <= shortest <= longest <= LONGEST_NGRAM or shortest == longest == 0):
                 raise ValueError(f"n-grams run from 1 to {LONGEST_NGRAM}")
+        if not 0 <= self.stem_letters <= _WORD_LETTERS:
+            raise ValueError(f"a stem has at most {_WORD_LETTERS} letters")
 
     def hashes(self, texts: Strings) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
         """Every occurrence of a term, text after text, and where each text's start."""
@@ -56,6 +60,7 @@ class Tokenizer:
             character_classes(self.rule),
             self.fold_case,
             self.shortest_word,
+            self.stem_letters or len(texts.utf8),
             *self.words,
             *self.characters,
             np.empty(_WORD_LETTERS + 2, np.uint64),
@@ -101,6 +106,7 @@ def _hash_terms(
     classes: Read[np.uint8],
     fold_case: bool,
     shortest_word: int,
+    stem_letters: int,
     fewest_words: int,
     most_words: int,
     fewest_characters: int,
@@ -135,7 +141,8 @@ def _hash_terms(
                         break
                     unspaced |= kind == UNSPACED
                 point |= case_bit * (np.uint64(point - 65) < np.uint64(26))
-                word = (word ^ np.uint64(point)) * _FNV_PRIME
+                if length < stem_letters or np.uint64(point - 48) < np.uint64(10):
+                    word = (word ^ np.uint64(point)) * _FNV_PRIME
                 length += 1
                 letters[np.uint64(min(length, _WORD_LETTERS))] = point
                 at += size

@@ -6,7 +6,8 @@ import numpy as np
 import xxhash
 
 from reviewrank.values.arrays import UNKNOWN, YES, Integers
-from reviewrank.values.review import ReviewJob
+from reviewrank.values.review import WITHHOLD, WORTH_REVIEW, ReviewJob, ReviewPlan
+from reviewrank_service.decisions.ordering import best_first
 from reviewrank_service.rounds.collection import Collection
 from reviewrank_service.rounds.review.basis import Basis
 from reviewrank_service.rounds.review.belief import Belief
@@ -60,9 +61,9 @@ def demands_of(
             chance = SETTINGS.chance_hidden_after_foreign if foreign else SETTINGS.chance_hidden
         # A proof's sample guards against what is hidden.
         size = volume.draws_that_pay(chance * (basis.proof is None), gain)
-        # A hit that the model would have missed may be one of many.
-        hits = volume.sample[basis.responsive[volume.sample] == YES]
-        surprises = np.count_nonzero(belief.posteriors[hits, 0] * (gain + 1) < 1)
+        # A responsive document that the model would never have reached may be one of many.
+        hits = volume.order[basis.responsive[volume.order] == YES]
+        surprises = np.count_nonzero(belief.posteriors[hits, 0] * (gain + 1) < SETTINGS.surprise)
         size *= min(1 + surprises, SETTINGS.most_sample_growth)
         draws.append(volume.draws(answered, max(size - credit, 0)))
         sampled &= len(volume.sample) + credit >= volume.fewest_draws
@@ -73,6 +74,19 @@ def demands_of(
             learning.append(ranked)
             searching = True
     return Demands(np.concatenate(draws), np.concatenate(learning), searching, sampled)
+
+
+def top_up(plan: ReviewPlan, basis: Basis, belief: Belief) -> Integers:
+    """The next best documents, where a round would otherwise be spent on a handful.
+
+    They nearly pay for themselves, and most would join the queue one by one in later rounds.
+    """
+    done, due = plan.counts.responsiveness_done, plan.counts.responsiveness_due
+    size = min(SETTINGS.smallest_demand, int(SETTINGS.top_up_share * done))
+    if belief.merits is None or due >= size or WORTH_REVIEW not in plan.reasons[plan.batch]:
+        return plan.batch[:0]
+    unread = np.flatnonzero((plan.decisions == WITHHOLD) & (basis.responsive == UNKNOWN))
+    return unread[best_first(belief.posteriors[unread, 0], size - due)]
 
 
 def unlike_earlier(

@@ -21,7 +21,13 @@ from reviewrank_service.rounds.judgments import resolve
 from reviewrank_service.rounds.review import claims
 from reviewrank_service.rounds.review.basis import Basis
 from reviewrank_service.rounds.review.belief import Belief, belief_of
-from reviewrank_service.rounds.review.demands import Demands, demands_of, gain_of, unlike_earlier
+from reviewrank_service.rounds.review.demands import (
+    Demands,
+    demands_of,
+    gain_of,
+    top_up,
+    unlike_earlier,
+)
 from reviewrank_service.rounds.review.features import ReviewFeatures
 from reviewrank_service.rounds.review.findings import findings_of
 from reviewrank_service.rounds.review.matter import PreparedMatter
@@ -136,7 +142,11 @@ def _plan(
         return plan_review(scores, job, context)
 
     plan, proof = asking(demands.random_draws, demands.learning), basis.proof
-    if proof is None or proof.result.passed or RESPONSIVE in plan.next_reviews[_open(plan)]:
+    if RESPONSIVE in plan.next_reviews[_open(plan)]:
+        if len(more := top_up(plan, basis, belief) if job.learning else ()):
+            return asking(demands.random_draws, np.append(demands.learning, more))
+        return plan
+    if proof is None or proof.result.passed:
         return plan
     # The proof's sample is smallest once all that pays has been read.
     return asking(*next_for_proof(proof, belief.posteriors[:, 0], gain_of(job)))

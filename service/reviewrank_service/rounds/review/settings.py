@@ -19,11 +19,15 @@ class RoundSettings:
     chance_hidden: float = 0.05
     chance_hidden_after_foreign: float = 0.1
     chance_hidden_in_new_volume: float = 1.0
-    # The most that hits which the model missed multiply the sample by.
+    # A positive is a surprise if its posterior is under this share of one that is worth a review.
+    # Each adds the sample again, up to so many times in all.
+    surprise: float = 0.25
     most_sample_growth: int = 4
     # A demand for reviews has at least this many, and otherwise this share of those done.
     smallest_demand: int = 20
     demand_share: float = 0.2
+    # A last few reviews are topped up to this share of those done, at most to the smallest demand.
+    top_up_share: float = 0.08
     # While the search for positives goes on.
     longest_first_queue: int = 100
     # The weight of an opinion's log odds, and of its being absent.
@@ -31,7 +35,7 @@ class RoundSettings:
     no_opinion: Prior = (0.0, 0.5)
     # Below this evidence, what is added to each label's slope, and further for chosen documents.
     tail_evidence: float = 1.0
-    tail: tuple[Prior, Prior] = ((0.3, 0.5), (0.15, 0.4))
+    tail: tuple[Prior, Prior] = ((0.25, 0.5), (0.15, 0.5))
     chosen_tail: Prior = (-0.2, 0.4)
     # How far a later volume's log odds stray from the first's.
     volume: Prior = (0.0, 0.7)

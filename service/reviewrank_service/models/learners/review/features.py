@@ -52,7 +52,9 @@ class FeatureSpace:
         rows = sample.rows
         if isinstance(rows, Strings):
             short = np.median(rows.lengths) < SETTINGS.short_text_bytes
-            tokenizer = Tokenizer(words=(1, 1), characters=(4, 4) if short else (0, 0))
+            tokenizer = Tokenizer(
+                (1, 1), (4, 4) if short else (0, 0), stem_letters=SETTINGS.stem_letters
+            )
             tfidf = TfIdf.fit(rows, tokenizer, min_documents=min_documents)
             by_field = [
                 (name, TfIdf.fit(column, _FIELD_TOKENIZER, min_documents=2))

@@ -31,6 +31,8 @@ class ReviewSettings:
     svm: SvmSettings = SvmSettings(
         cost=0.12, balance=0.75, smoothing=2.0, latent_weight=0.4, epochs=5
     )
+    # A stemmer for any language that inflects at the end of a word.
+    stem_letters: int = 6
     latent_directions: int = 100
     # The length of each field's features, beside the text's 1.
     field_weight: float = 0.15
@@ -44,19 +46,19 @@ class ReviewSettings:
     fewest_negatives: int = 10
     least_spread: float = 0.03
     responsive: HeadPriors = HeadPriors(
-        intercept=(-0.8, 1.5),
+        intercept=(-0.7, 0.8),
         slope=(1.45, 0.3),
         bend=(-1.0, 0.4),
         cross=(0.0, 0.1),
-        ranked=(0.25, 0.3),
+        ranked=(0.45, 0.2),
         ranked_bend=(-0.3, 0.25),
         foreign=(0.5, 1.0),
         foreign_slope=(0.0, 0.4),
     )
     privileged: HeadPriors = HeadPriors(
-        intercept=(-1.2, 1.0),
+        intercept=(-1.1, 0.9),
         slope=(1.15, 0.35),
-        bend=(-0.6, 0.5),
+        bend=(-0.7, 0.8),
         cross=(-0.25, 0.12),
         ranked=(0.55, 0.3),
         ranked_bend=(0.0, 0.1),
