@@ -37,7 +37,8 @@ class Estimates:
         belief: Belief,
     ) -> Self:
         """`table` is the one that the posteriors expect of `codes`. NaN: no evidence."""
-        by_code = np.array(_allowing_for_none(table, job.beta).f(job.beta))
+        expected = _with_expected_f(table, np.nan_to_num(belief.shift_errors), job.beta)
+        by_code = np.array(expected.f(job.beta))
         unproven = np.isnan(belief.shift_errors)
         if answers.copies.any():
             # Of a code that nobody has been seen to have, the model can only guess.
@@ -45,7 +46,8 @@ class Estimates:
             by_code[unproven | ~seen] = np.nan
             if unproven.any():
                 return cls(by_code, np.nan, np.full(len(ranking), np.nan, np.float32), None)
-        start = _allowing_for_none(table.averaged(job.average), job.beta)
+        pooled = table.averaged(job.average)
+        start = expected if job.average == "macro" else _with_expected_f(pooled, 0.0, job.beta)
         curve = np.empty(len(ranking) + 1, np.float32)
         curve[0] = start.f(job.beta).mean()
         curve[1:] = accuracy_by_depth(
@@ -75,15 +77,20 @@ class Estimates:
         return cls(by_code, float(curve[0]), curve[1:], depth)
 
 
-def _allowing_for_none(table: Contingency, beta: float) -> Contingency:
-    """A code that nobody is given has an F of 1 if nobody has it, and otherwise of 0.
+def _with_expected_f(table: Contingency, errors: Floats | float, beta: float) -> Contingency:
+    """The table with as many more true positives as make its F the mean over what may be missed.
 
-    True positives are added that make the table's F the (Poisson) chance of the first.
+    A rare code is likely to have fewer misses than expected, and has a small chance of many more.
+    `errors` is how far the log of their number may be out.
     """
     tp, fp, fn = table.cells
-    none = np.where(tp + fp > 0, 0, np.exp(-fn))
-    added = none / np.maximum(1 - none, 1e-9) * fn * beta**2 / (1 + beta**2)
-    return replace(table, tp=tp + added)
+    deviates, weights = np.polynomial.hermite_e.hermegauss(5)
+    factors = np.exp(np.multiply.outer(deviates, np.atleast_1d(errors)) - np.square(errors) / 2)
+    mean = weights @ Contingency(tp, fp, fn * factors).f(beta) / weights.sum()
+    # A code that nobody is given has an F of 1 if nobody has it, and otherwise of 0.
+    mean = np.where(tp + fp > 0, mean, np.exp(-fn))
+    needed = mean / np.maximum(1 - mean, 1e-9) * (fp + beta**2 * fn) / (1 + beta**2)
+    return replace(table, tp=np.maximum(needed, tp))
 
 
 def loss_for_a_copy(scores: Scores, table: Contingency) -> float:

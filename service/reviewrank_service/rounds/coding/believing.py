@@ -90,7 +90,7 @@ def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: Judge
         card = replace(card, exclusive=exclusive)
 
     # What was calibrated on other answers is calibrated again on these.
-    is_foreign = not teacher.learns if earlier else outside.any() and not trusts_examples
+    is_foreign = not teacher.learns and not trusts_examples
     sources = weighing.opinion_sources(request.opinions, frame, inputs)
     if sources or is_foreign:
         posteriors = weighing.weighed(posteriors, sources, *judged, card.exclusive)

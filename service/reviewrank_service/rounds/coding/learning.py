@@ -16,6 +16,7 @@ from reviewrank_service.errors import InvalidInput
 from reviewrank_service.models.learners.coding.descriptions import Descriptions
 from reviewrank_service.models.learners.coding.features import Features
 from reviewrank_service.models.learners.coding.learner import fit_frame, frame_card, is_single_code
+from reviewrank_service.models.learners.coding.settings import SETTINGS
 from reviewrank_service.models.learners.training import train
 from reviewrank_service.models.model import Encoder, Model, find_encoder
 from reviewrank_service.models.scoring import ServedModel
@@ -74,7 +75,7 @@ class Teacher:
         def compare() -> bool:
             examples = np.random.default_rng(0).permutation(rows[outside])[:_COMPARED]
             both = np.sort(np.append(order[:_COMPARED], examples))
-            matrix, inside = _as_matrix(self._features.take(both)), both < collection.size
+            matrix, inside = _as_matrix(self.features.take(both)), both < collection.size
             return resemble(matrix[inside], matrix[~inside], by_feature=True)
 
         name = "examples are alike", _digest(rows[outside]), *self._settings
@@ -107,7 +108,7 @@ class Teacher:
         return collection.prepared(name, lambda: method(rows, labels, sampled, exclusive))
 
     def _fit(self, rows: Integers, labels: Integers, sampled: Flags, exclusive: bool) -> Learnt:
-        collection, features, encoder = self.inputs.collection, self._features, self._encoder
+        collection, features, encoder = self.inputs.collection, self.features, self._encoder
         known, positives = (labels != UNKNOWN).sum(axis=0), (labels == YES).sum(axis=0)
         if len(rows) < FIRST_DRAWS and (lone := (positives == known) & (known > 0)).any():
             rows, labels, sampled = self._with_presumed(rows, labels, sampled, lone)
@@ -115,8 +116,10 @@ class Teacher:
         if taught.terms:
             size = 4 * taught.terms.matrix.shape[1] * labels.shape[1]
             self.inputs.limits.check("max_model_bytes", size, "collection.documents")
+        # Random examples count a hair less, only so that the collection's own are held out first.
+        weights = np.where(own, 1, np.where(sampled, 0.999, SETTINGS.foreign_weight))
         fitted = fit_frame(
-            prepared.space, taught, labels, exclusive, frame=prepared.frame, wanted=own
+            prepared.space, taught, labels, exclusive, frame=prepared.frame, sample_weight=weights
         )
         novelty = None
         if taught.terms and not encoder and known.max() >= FIRST_DRAWS:
@@ -149,7 +152,7 @@ class Teacher:
     def _with_presumed(
         self, rows: Integers, labels: Integers, sampled: Flags, lone: Flags
     ) -> tuple[Integers, Integers, Flags]:
-        """Some unjudged answers as a "no" to the `lone` codes, lest every answer seem to have them."""
+        """Some unjudged answers as a "no" to the `lone` codes, lest all seem to have them."""
         others = np.random.default_rng(0).integers(self.inputs.collection.size, size=FIRST_DRAWS)
         longer = np.union1d(rows, others)
         table = np.tile(np.where(lone, NO, UNKNOWN).astype(np.int8), (len(longer), 1))
@@ -188,7 +191,7 @@ class Teacher:
         return earlier.encoder
 
     @cached_property
-    def _features(self) -> CollectionFeatures:
+    def features(self) -> CollectionFeatures:
         codes, seed, collection = (
             self.frame.codes,
             self.request.options.seed,

@@ -20,6 +20,7 @@ from reviewrank_service.rounds.lottery import lottery_order
 Result = TypeVar("Result")
 
 _SAMPLE_ROWS, _SAMPLE_TEXT_BYTES, _SAMPLE_BYTES = 20_000, 1 << 22, 1 << 25
+_ENOUGH_TO_DROP_TERMS = 500
 # Features take some fifty times the bytes of their text. Past this they are made again each round.
 _MOST_KEPT_BYTES = 1 << 28
 # Scoring holds a dozen tables of answers by codes, so it takes this much at a time.
@@ -60,7 +61,9 @@ class CollectionFeatures:
                 columns = np.union1d(sample.sparse.columns, 0).astype(np.int32)
                 sample = Documents(sparse=keep_columns(sample.sparse, columns))
             needed = descriptions.texts + descriptions.phrases
-            space, features = FeatureSpace.fit(sample, codes, encoder, needed)
+            # A term that one answer alone has can tell nothing of the others, and dilutes its own.
+            least = 2 if len(sample) >= _ENOUGH_TO_DROP_TERMS else 1
+            space, features = FeatureSpace.fit(sample, codes, encoder, needed, least)
             described = descriptions.texts and sample.kind == "text"
             frame = DescribedFrame.of(descriptions, space, encoder) if described else None
             prepared = Prepared(space, frame, columns)

@@ -177,6 +177,31 @@ def test_intervals_of_codes_and_nets_cover_the_true_counts():
     assert np.mean(covered, axis=0).min() >= 0.9
 
 
+def test_respondent_weights_move_no_code():
+    posteriors, _ = calibrated(3000, 3)
+    card = ModelCard(training_priors=tuple(posteriors.mean(axis=0)), examples=(2000,) * 3)
+    weights = np.where(posteriors[:, 2] > 0.3, 3.0, 1.0)
+    plain, weighted = (
+        inspect(posteriors, card=card),
+        inspect(posteriors, card=card, weights=weights),
+    )
+    assert (weighted.codes == plain.codes).all()
+    assert (weighted.ranking == plain.ranking).all()
+    assert weighted.frequencies.estimate == pytest.approx(weights @ posteriors, rel=1e-3)
+
+
+def test_a_count_never_falls_below_what_coders_confirmed():
+    card = ModelCard(training_priors=(0.01,), examples=(100,), positives=(1,))
+    inspected = {"inspected_rows": np.arange(85), "inspected_codes": np.ones((85, 1), bool)}
+    table = inspect(np.full((3000, 1), 0.002), card=card, **inspected).frequencies
+    assert 85 - 1e-6 <= table.lower[0] <= table.estimate[0] <= table.upper[0]
+
+
+def test_a_code_that_nobody_has_been_seen_to_have_has_no_accuracy():
+    result = inspect(np.tile([0.9, 0.001], (160, 1)), card=ModelCard(positives=(50, 0)))
+    assert np.isnan(result.accuracy_by_code).tolist() == [False, True]
+
+
 def test_codes_with_few_examples_are_marked():
     result = inspect([[0.1] * 3], card=ModelCard(positives=(0, 4, 5)))
     assert result.low_support.tolist() == [True, True, False]

@@ -60,6 +60,7 @@ class Calibrator:
         labels: Integers,
         rows: Integers,
         described: Flags,
+        sample_weight: Floats,
     ) -> tuple[Self, Floats]:
         """From the held-out scores of `rows` of `labels`. Also returns their posteriors.
 
@@ -72,7 +73,7 @@ class Calibrator:
         # An example must not count towards its own support. A code's only example then has
         # none, which says nothing about codes that have some.
         others = positives - holds
-        used = (labels[rows] != UNKNOWN) & ((others > 0) | described)
+        used = ((labels[rows] != UNKNOWN) & ((others > 0) | described)) * sample_weight[:, None]
         predictors = list(_predictors(readers, matches, _support(others, known), _scarcity(others)))
         weights = fit_shared(predictors, holds, used, readers[0].scores)
         log_odds = weighted_sum(predictors, weights)

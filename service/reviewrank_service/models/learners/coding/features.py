@@ -85,10 +85,10 @@ class TermSpace:
 
     @classmethod
     def fit(
-        cls, sample: Documents, codes: int, needed: Sequence[str] = ()
+        cls, sample: Documents, codes: int, needed: Sequence[str], least: int
     ) -> tuple[Self, TermRows]:
-        """Also returns the sample's rows, without clauses. Every term of `needed` is kept."""
-        tfidf = None if sample.texts is None else _vocabulary(sample.texts, codes, needed)
+        """As `FeatureSpace.fit`."""
+        tfidf = None if sample.texts is None else _vocabulary(sample.texts, codes, needed, least)
         rows = _weighted(sample, tfidf)
         usual_length = float(np.sqrt(np.mean(_lengths(rows) ** 2))) or 1.0
         space = cls(tfidf, usual_length, tfidf is not None and tfidf.tokenizer != _WORDS)
@@ -143,11 +143,19 @@ class FeatureSpace:
 
     @classmethod
     def fit(
-        cls, sample: Documents, codes: int, encoder: Encoder | None, needed: Sequence[str] = ()
+        cls,
+        sample: Documents,
+        codes: int,
+        encoder: Encoder | None,
+        needed: Sequence[str] = (),
+        least: int = 1,
     ) -> tuple[Self, Features]:
-        """Also returns the sample's features, without clauses."""
+        """Also returns the sample's features, without clauses.
+
+        A term is kept if at least `least` texts of the sample have it, or any `needed` text.
+        """
         terms, rows = (
-            (None, None) if sample.kind == "dense" else TermSpace.fit(sample, codes, needed)
+            (None, None) if sample.kind == "dense" else TermSpace.fit(sample, codes, needed, least)
         )
         vectors = _vectors(sample, encoder) if encoder or sample.kind == "dense" else None
         space = cls(terms, None if vectors is None else VectorSpace.fit(vectors))
@@ -177,9 +185,11 @@ def _clauses(text: str) -> list[str]:
     return clauses if len(clauses) > 1 else []
 
 
-def _vocabulary(texts: Strings, codes: int, needed: Sequence[str]) -> TfIdf:
+def _vocabulary(texts: Strings, codes: int, needed: Sequence[str], least: int) -> TfIdf:
     tokenizer = _WORDS_AND_PARTS if len(texts.utf8) < _PLENTY_OF_BYTES else _WORDS
-    tfidf = TfIdf.fit(texts, tokenizer, max_terms=max(_MOST_WEIGHTS // codes, _ENOUGH_TERMS))
+    tfidf = TfIdf.fit(
+        texts, tokenizer, min_documents=least, max_terms=max(_MOST_WEIGHTS // codes, _ENOUGH_TERMS)
+    )
     keys, idf, more = tfidf.keys, tfidf.idf, Strings.of(needed)
     added = np.setdiff1d(tokenizer.hashes(more)[0], keys)
     keys, idf = np.append(keys, added), np.append(idf, np.full(len(added), idf.max(initial=1)))

@@ -57,10 +57,10 @@ def fit_frame(
     exclusive: bool,
     *,
     frame: DescribedFrame | None = None,
-    wanted: Flags | None = None,
+    sample_weight: Floats | None = None,
     documents: Documents | None = None,
 ) -> FittedFrame:
-    """If not all examples can be held out, the `wanted` ones are first.
+    """`sample_weight` is each example's weight in calibration. The heaviest are held out first.
 
     Give the `documents` where their `features` lack clauses: only held-out examples need those.
     """
@@ -75,7 +75,8 @@ def fit_frame(
         taught = np.vstack([labels, np.eye(len(described), dtype=np.int8)[frame.codes]])
     learnt = _learnable(labels) | described
     taught, scorer = taught[:, learnt], FrameScorer(learnt, _rates(labels), exclusive)
-    validation = Validation.of(taught, len(labels), wanted)
+    weights = np.ones(len(labels)) if sample_weight is None else sample_weight
+    validation = Validation.of(taught, len(labels), weights == weights.max(initial=0))
     rows = validation.rows
     if not learnt.any():
         return FittedFrame(scorer, rows, scorer.completed(np.empty((len(rows), 0))))
@@ -98,7 +99,7 @@ def fit_frame(
         scorer = replace(scorer, descriptions=descriptions)
         matches = descriptions.read(features.take(rows), space, taught.shape[1])
     calibrator, held_out = Calibrator.fit(
-        readers, matches, labels[:, learnt], rows, described[learnt]
+        readers, matches, labels[:, learnt], rows, described[learnt], weights[rows]
     )
     return FittedFrame(replace(scorer, calibrator=calibrator), rows, scorer.completed(held_out))
 
@@ -143,8 +144,9 @@ def _rates(labels: Integers) -> NDArray[np.float32]:
     """Posteriors for the codes that no example has, and for those that all have."""
     positives, known = (labels == YES).sum(axis=0), (labels != UNKNOWN).sum(axis=0)
     # Codes not yet seen are together about as common as those seen once (Good and Turing).
+    # On public sets that finds half of their answers.
     each = ((positives == 1).sum() + 0.5) / max((positives == 0).sum(), 1)
-    rates = np.minimum(min(each, 0.5) / (known + 1), HIGHEST_UNSEEN_RATE)
+    rates = np.minimum(2 * min(each, 0.5) / (known + 1), HIGHEST_UNSEEN_RATE)
     return np.where(positives > 0, 1 - rates.clip(1e-6), rates).astype(np.float32)
 
 

@@ -1,6 +1,6 @@
 """Logistic regression over a whole frame: weights that all codes share, then each code's own.
 
-Tables are answers by codes. `holds` is the truth, and only cells that are `used` are fitted on.
+Tables are answers by codes. `holds` is the truth. An unknown cell's `sample_weight` is 0.
 """
 
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ def weighted_sum(predictors: Iterable[Predictor], weights: Floats) -> Floats:
 
 
 def fit_shared(
-    predictors: Sequence[Predictor], holds: Flags, used: Flags, scores: Floats
+    predictors: Sequence[Predictor], holds: Flags, sample_weight: Floats | Flags, scores: Floats
 ) -> NDArray[np.float32]:
     """A weight for each predictor. `scores` only say which negatives are easy."""
     thinning = _THINNING * -(-holds.size // _MANY_CELLS) or 1
@@ -36,21 +36,26 @@ def fit_shared(
     if holds.size > _FEW_CELLS:
         thinned = ~holds & (scores <= np.quantile(scores, 1 - 0.6 / thinning))
     drawn = np.random.default_rng(0).integers(thinning, size=holds.shape) == 0
-    cells = np.nonzero(used & (drawn | ~thinned))
+    cells = np.nonzero((sample_weight > 0) & (drawn | ~thinned))
     inputs = np.array([np.broadcast_to(each[0], holds.shape)[cells] for each in predictors], float)
     expected, spread = np.array([prior for _, *prior in predictors], float).T
-    counts = np.where(thinned[cells], float(thinning), 1.0)
+    counts = np.where(thinned[cells], float(thinning), 1.0) * sample_weight[cells]
     weights = fit_logistic(inputs.T, holds[cells].astype(float), expected, spread, counts=counts)
     return weights.astype(np.float32)
 
 
 def fit_departures(
-    log_odds: Floats, predictors: Sequence[tuple[Floats, float]], holds: Flags, used: Flags
+    log_odds: Floats,
+    predictors: Sequence[tuple[Floats, float]],
+    holds: Flags,
+    sample_weight: Floats | Flags,
 ) -> NDArray[np.float32]:
     """Predictors by codes: what each code adds to `log_odds`, shrunk to none by each spread."""
     inputs = np.stack([np.broadcast_to(values, holds.shape).T for values, _ in predictors], axis=1)
     inputs, precisions = inputs.astype(np.float32), np.array([s**-2.0 for _, s in predictors])
-    start, truth, counted = (np.ascontiguousarray(t.T, np.float32) for t in (log_odds, holds, used))
+    start, truth, counted = (
+        np.ascontiguousarray(t.T, np.float32) for t in (log_odds, holds, sample_weight)
+    )
     departures = np.zeros(inputs.shape[:2], np.float32)
     for _ in range(_NEWTON_STEPS):
         chances = expit(start + (departures[:, None] @ inputs)[:, 0])

@@ -21,6 +21,8 @@ class CodingSettings:
     # How far a code's own offset and slope are expected to stray from the frame's, in log odds.
     offset_spread: float = 0.8
     slope_spread: float = 0.25
+    # What an example counts for in calibration if it does not pass for random.
+    foreign_weight: float = 0.25
     # The same in a blend, and how far a source's weight strays from code to code, as a share of it.
     blend_offset_spread: float = 1.0
     blend_slope_spread: float = 0.25
