@@ -76,8 +76,8 @@ class MemoryBudget:
     def close(self, account: Account) -> None:
         with self.lock:
             self.accounts.remove(account)
-            for entry in account.entries:
-                entry.users -= 1
+            while account.entries:
+                account.entries.pop().users -= 1
             self.give(account, account.held)
 
     def take(self, account: Account, amount: int) -> None:

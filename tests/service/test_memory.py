@@ -3,6 +3,7 @@
 import random
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -92,6 +93,15 @@ def test_caches_give_way_least_recently_used_first_but_not_while_in_use():
         assert (budget.cached, models.get("b")) == (2 * MB, "b")
         with pytest.raises(MemoryExceeded):
             reserve(1)
+
+
+def test_a_call_that_has_ended_keeps_no_cached_value_alive():
+    budget = MemoryBudget(10 * MB)
+    with call(budget) as account:
+        Cache(budget, "models", MB).put("a", value := threading.Event(), MB)
+    value = weakref.ref(value)
+    budget.evict(MB)
+    assert account and value() is None
 
 
 def test_many_calls_that_grow_all_end_and_never_pass_the_capacity():
