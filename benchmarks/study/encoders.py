@@ -19,15 +19,17 @@ from reviewrank_service.rpc.server import local_server
 EXAMPLES, ANSWERS, SPLITS = 700, 2000, 3
 
 
-def micro_f(client, examples, answers, labels, encoder=None):
-    """Before any inspection."""
-    coding = client.start_coding(examples, labels[:EXAMPLES], answers, encoder=encoder)
-    return f1_score(labels[EXAMPLES:], coding.codes(), average="micro")
+def f_measures(client, examples, answers, labels, encoder=None):
+    """Before any inspection: micro F, and macro F over the codes of 2% or more of the answers."""
+    codes = client.start_coding(examples, labels[:EXAMPLES], answers, encoder=encoder).codes()
+    truth, common = labels[EXAMPLES:], np.flatnonzero(labels.mean(axis=0) >= 0.02)
+    macro = f1_score(truth, codes, labels=common, average="macro", zero_division=0)
+    return f1_score(truth, codes, average="micro"), macro
 
 
 def languages(sources):
     """English examples. No answer is an example, or the translation of one."""
-    print("| Encoder | English answers | German answers |")
+    print("| Encoder | English: micro F | macro F | German: micro F | macro F |")
     with local_server(encoders=tuple(sources)) as address, Client(address) as client:
         for source in (None, *sources):
             scores = []
@@ -36,8 +38,9 @@ def languages(sources):
                 assert [r["id"] for r in sets[0].records] == [r["id"] for r in sets[1].records]
                 examples, labels = sets[0].documents[:EXAMPLES], sets[0].labels
                 answers = (dataset.documents[EXAMPLES:] for dataset in sets)
-                scores.append([micro_f(client, examples, a, labels, source) for a in answers])
-            print("| {} | {:.2f} | {:.2f} |".format(source or "None", *np.mean(scores, axis=0)))
+                scores.append([f_measures(client, examples, a, labels, source) for a in answers])
+            means = (f"{mean:.2f}" for mean in np.mean(scores, axis=0).flat)
+            print("|", " | ".join([source or "None", *means]), "|", flush=True)
 
 
 def quantisation(sources):
@@ -52,7 +55,7 @@ def quantisation(sources):
                     start = time.perf_counter()
                     vectors = way.encode(texts)
                     seconds.append(time.perf_counter() - start)
-                    scores.append(micro_f(client, vectors[:EXAMPLES], vectors[EXAMPLES:], labels))
+                    scores.append(f_measures(client, *np.split(vectors, [EXAMPLES]), labels)[0])
                 times = [f"{figure:.1f}" for figure in (*seconds, seconds[0] / seconds[1])]
                 print(
                     "|", " | ".join([name, *times, *(f"{f:.3f}" for f in scores)]), "|", flush=True
