@@ -188,6 +188,8 @@ _ANSWERS = {
 
 def yes_or_no(cell: str, question: tuple[frozenset[str], ...] = ()) -> int | None:
     """YES, NO, UNKNOWN, or None for another word. "Not Responsive" answers its own question."""
+    if len(cell.strip()) > 60:
+        return None
     typed = unicodedata.normalize("NFKC", cell).strip().casefold()
     if (answer := _ANSWERS.get(_DECIMAL_ZEROS.sub("", typed).removesuffix("."))) is not None:
         return answer

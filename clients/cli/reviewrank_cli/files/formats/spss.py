@@ -13,7 +13,9 @@ def read_spss(path: Path) -> Grid:
     import pyreadstat
 
     try:
-        _refuse_inflated(path, pyreadstat.read_sav(str(path), metadataonly=True)[1])
+        _refuse_inflated(
+            path, pyreadstat.read_sav(str(path), metadataonly=True, output_format="dict")[1]
+        )
         # "Don't know" is often declared missing, and is a code all the same.
         values, about = pyreadstat.read_sav(str(path), output_format="dict", user_missing=True)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
