@@ -37,7 +37,7 @@ def fit_svms(features: Any, labels: Flags, taught: Flags, cost: float) -> Floats
     # The point where the curvature was last asked for, and the costs inside the margin there.
     active: dict[str, Floats] = {"point": np.zeros(0)}
 
-    def weights_at(point: Floats) -> Floats:
+    def weights_at(point: Floats) -> Any:
         return point.reshape(len(scale), -1) * scale
 
     def scores(weights: Floats) -> Any:
@@ -68,6 +68,6 @@ def fit_svms(features: Any, labels: Flags, taught: Flags, cost: float) -> Floats
             "max_trust_radius": np.inf,
         }
         point = minimize(loss, point, (), "trust-ncg", True, hessp=curvature, options=options).x
-    svms = weights_at(point)
+    svms: Floats = weights_at(point)
     svms[-1, rarer == 0] = np.where(negatives[rarer == 0], -1, 1)
     return svms

@@ -11,9 +11,9 @@ from reviewrank_service.cache import Cache
 from reviewrank_service.errors import InvalidInput, MemoryBusy, NotFound, VersionMismatch
 from reviewrank_service.limits import Limits
 from reviewrank_service.memory import MemoryBudget, reserve, reserved
-from reviewrank_service.models.model import Encoder
+from reviewrank_service.models.model import FIELD, Encoder
 from reviewrank_service.models.scoring import ServedModel
-from reviewrank_service.models.storage.file import FIELD, read_model
+from reviewrank_service.models.storage.file import read_model
 
 log = logging.getLogger(__name__)
 
