@@ -44,7 +44,7 @@ class Matter:
             factors = job.review_cost_factors.astype(np.float64)[:, None].repeat(2, axis=1)
         duplicates, mails = (given.copies for given in answers)
         if duplicates:
-            posteriors, shares = posteriors.copy(), np.ones(posteriors.shape)
+            posteriors, shares = posteriors.copy(), np.ones((len(posteriors), 2))
         for label, copies in enumerate((duplicates, mails)):
             # Every copy is given the same evidence, and so reaches the same decision.
             if copies:

@@ -54,6 +54,7 @@ PROHIBITIVE = 1e18
 _ROUNDING = 1e-12
 # Numba compiles a function anew for each Python constant that it is given, but not for NumPy's.
 _RESPONSIVE, _PRIVILEGED, _YES, _NO = cast(list[int], np.array([RESPONSIVE, PRIVILEGED, YES, NO]))
+_UNMARKED = cast(int, np.int64(0))
 
 
 class Settings(NamedTuple):
@@ -512,7 +513,7 @@ def baselines(
     settings = Settings(*to_fixed_tuple(packed, _SETTINGS))
     expected_responsive = automatic = manual = 0.0
     for row in range(len(posteriors)):
-        document = _document(cost_factors, shares, row, np.int64(0), settings)
+        document = _document(cost_factors, shares, row, _UNMARKED, settings)
         answers = int(_or(responsive, row, UNKNOWN)), int(_or(privileged, row, UNKNOWN))
         prior = _prior(posteriors, row, settings)
         belief = _knowing(prior, answers[0], answers[1], settings)

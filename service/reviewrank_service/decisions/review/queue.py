@@ -6,11 +6,9 @@ import numpy as np
 
 from reviewrank.values.arrays import UNDECIDED, Integers
 from reviewrank.values.review import (
-    LEARNING,
     LEFT_UNDECIDED,
     NO_REVIEW,
     PRIVILEGED,
-    RANDOM_DRAW,
     RESPONSIVE,
     Question,
 )
@@ -19,6 +17,7 @@ from reviewrank_service.decisions.ordering import best_first
 from reviewrank_service.decisions.review.context import Context
 from reviewrank_service.decisions.review.copies import Answers
 from reviewrank_service.decisions.review.matter import Choices
+from reviewrank_service.decisions.review.relatives import is_demanded
 from reviewrank_service.decisions.rounds import next_batch
 
 
@@ -66,7 +65,7 @@ def _demanded(choices: Choices, context: Context) -> Integers:
     rows = rows if choices.stand_ins is None else choices.stand_ins[rows]
     rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
     asked = choices.next_reviews[rows] == RESPONSIVE
-    return rows[asked & np.isin(choices.reasons[rows], (RANDOM_DRAW, LEARNING))]
+    return np.compress(asked & is_demanded(choices.reasons[rows]), rows)
 
 
 def _by_thread(rows: Integers, threads: Integers) -> Integers:

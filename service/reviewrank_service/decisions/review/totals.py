@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from reviewrank.values.arrays import NO, UNKNOWN, Flags, Integers
+from reviewrank.values.arrays import NO, UNKNOWN, Doubles, Flags, Integers
 from reviewrank.values.review import PRIVILEGED, PRODUCE, WITHHOLD, ReviewJob
 from reviewrank_service.decisions.review import policy
 from reviewrank_service.decisions.review.copies import Answers
@@ -52,7 +52,7 @@ def _coded_in_passing(
     if families := matter.families:
         going = families.any(decide_each(matter, settings).classes != WITHHOLD)
         asked |= (matter.mails.any(going) if matter.mails else going)[rows]
-    return rows[~asked]
+    return np.compress(~asked, rows)
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,16 @@ class Baselines:
             len(matter),
         )
         responsive, automatic, manual = map(sum, zip(*sums, strict=True))
+        pulled_in = 0.0
         if len(chances_of_no):
-            manual += settings.review_privileged * _reviews_pulled_in(matter, chances_of_no)
-        return cls(responsive, automatic, manual)
+            pulled_in = settings.review_privileged * _reviews_pulled_in(matter, chances_of_no)
+        return cls(responsive, automatic, manual + pulled_in)
 
     def recall(self, outcome: Expectation) -> float:
         return max(0.0, 1 - outcome.missed / self.responsive) if self.responsive else 1.0
 
 
-def _reviews_pulled_in(matter: Matter, chances_of_no: np.typing.NDArray[np.float64]) -> float:
+def _reviews_pulled_in(matter: Matter, chances_of_no: Doubles) -> float:
     """Reviewing everything also reviews the privilege of a responsive document's family."""
     assert matter.families
     chances = chances_of_no - matter.families.combine(np.multiply, chances_of_no)

@@ -66,7 +66,8 @@ def _changes(planned: PlannedMatter, decisions: Integers) -> Changes:
         found |= (responsive == YES) & (before == WITHHOLD)
         found |= (responsive == NO) & (now == WITHHOLD) & (not planned.families)
         found |= (privileged == YES) & (before == PRODUCE)
-        return found | ((privileged == NO) & (before == LOG))
+        found |= (privileged == NO) & (before == LOG)
+        return found
 
     def members_judged() -> Flags:
         judged = (matter.known != UNKNOWN).any(axis=1)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from reviewrank.values.arrays import Integers
+from reviewrank.values.arrays import Floats, Integers
 from reviewrank.values.documents import Documents, Strings, offsets_of, spans
 from reviewrank.values.findings import Passages
 from reviewrank.values.review import PRIVILEGE_SCREEN, PRIVILEGED, PRIVILEGED_TEXT
@@ -63,7 +63,7 @@ def passages(planned: PlannedMatter, rows: Integers, texts: Strings, labels: Int
     return found
 
 
-def _merits(planned: PlannedMatter, windows: Strings) -> np.typing.NDArray[np.floating]:
+def _merits(planned: PlannedMatter, windows: Strings) -> Floats:
     """Windows by labels, from 0 to 1. With no model, by the share of the request's words."""
     if planned.rescore and len(windows):
         return planned.rescore(Documents(texts=windows), Fields())

@@ -54,7 +54,7 @@ class Relations:
 
     def rare_shingles(self, row: int) -> NDArray[np.uint32]:
         own = slice(*self.sketches.offsets[row : row + 2])
-        return self.sketches.hashes[own][self.sketches.tags[own] & SPREAD == RARE]
+        return np.compress(self.sketches.tags[own] & SPREAD == RARE, self.sketches.hashes[own])
 
     def repeated(self, sources: Flags) -> Integers:
         """For each text: one of `sources` that it quotes, contains or nearly repeats; or -1."""

@@ -51,7 +51,7 @@ def _slot(table: Read2[np.uint32], shingle: int, salt: int) -> int:
 
 
 @inner
-def _covered(tags: Read[np.uint8], start: int, end: int, widest: int) -> int:
+def _covered(tags: Read[np.uint8], start: int, end: int, widest: np.int64) -> int:
     """The words in a text's shingles that are spread no wider than `widest`."""
     words, gap = 0, WORDS
     for at in range(start, end):

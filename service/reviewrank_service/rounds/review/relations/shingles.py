@@ -113,7 +113,9 @@ def _hash(words: Read[np.uint64], start: int, end: int) -> np.uint64:
 
 
 @inner
-def _opening(words: Read[np.uint64], kinds: Read[np.uint8], count: int, quoted: int) -> np.int64:
+def _opening(
+    words: Read[np.uint64], kinds: Read[np.uint8], count: int, quoted: np.int64
+) -> np.int64:
     """The first ten words of this kind, or fewer if a header or the other kind cuts them short."""
     start = 0
     while start < count and kinds[start] & QUOTED != quoted:

@@ -113,6 +113,6 @@ def _by_quotation(openings: Integers) -> Integers:
 def _links(rows: Integers, keys: Integers, alone: Flags) -> Integers:
     """Pairs of rows that share a key."""
     groups = Groups.of(keys, alone)
-    return rows[
-        np.stack([groups.first[groups.later], groups.later]) if groups else np.zeros((2, 0), int)
-    ]
+    if groups is None:
+        return np.zeros((2, 0), np.int64)
+    return np.stack([rows[groups.first[groups.later]], rows[groups.later]])
