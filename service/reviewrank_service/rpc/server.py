@@ -99,7 +99,8 @@ class Server:
             from reviewrank_service.models.features.encoder import load_encoder
 
             encoder = load_encoder(name, self._vectors)
-            self._encoders[encoder.name] = encoder
+            if self._encoders.setdefault(encoder.name, encoder).sha256 != encoder.sha256:
+                raise InvalidInput("encoder", f"two that differ are called {encoder.name!r}")
         self._memory.start()
         self._reload()
         self._interceptor.started.set()

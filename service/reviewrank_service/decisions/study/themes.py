@@ -91,4 +91,4 @@ def typical_words(group: Points, everyone: Points, count: int) -> Integers:
     own, usual = (np.asarray(part.words.mean(axis=0)).ravel() for part in (group, everyone))
     telling = (own > _LEAST_WEIGHT * own.max()) & (own >= _LEAST_LIFT * usual) | (own == own.max())
     order = np.argsort(-own, kind="stable")
-    return order[telling[order]][:count]
+    return np.asarray(order[telling[order]][:count])

@@ -134,12 +134,10 @@ class OnnxEncoder:
         if fast and self._is_faithful(fast):
             self._network = fast
         # Weights may lie in files beside the network's.
-        self.sha256 = _sha256([*network.parent.glob(f"{network.name}*"), tokenizer], settings)
+        self.sha256 = _sha256(
+            [*network.parent.glob(f"{network.name}*"), tokenizer], settings, exact
+        )
         self._lock = threading.Lock()
-
-    @property
-    def weight_bytes(self) -> int:
-        return 2 * self._network.weight_bytes  # ONNX Runtime keeps a packed copy.
 
     @cached_property
     def format_1(self) -> "OnnxEncoder":
@@ -196,9 +194,11 @@ class OnnxEncoder:
         return bool((exact * near).sum() > _LEAST_COSINE * lengths)
 
 
-def _sha256(files: list[Path], settings: EncoderSettings) -> str:
+def _sha256(files: list[Path], settings: EncoderSettings, exact: bool) -> str:
     digests = []
     for path in files:
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").digest())
-    return hashlib.sha256(b"".join(sorted(digests)) + settings.content()).hexdigest()
+    return hashlib.sha256(
+        b"".join(sorted(digests)) + settings.content() + b"exact" * exact
+    ).hexdigest()

@@ -31,7 +31,6 @@ class Network:
         self._output = next((name for name in outputs if name in _TOKEN_OUTPUTS), outputs[0])
         # 0: one text at a time, since a network from elsewhere may scale a batch as a whole.
         self.batch_tokens = batch_tokens
-        self.weight_bytes = len(source) if isinstance(source, bytes) else source.stat().st_size
 
     @classmethod
     def quantised(cls, path: Path) -> Self | None:

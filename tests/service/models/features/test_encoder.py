@@ -109,13 +109,22 @@ def test_a_quantised_network_is_close_and_ignores_the_batch(tmp_path, opset):
     errors = np.linalg.norm(states - wanted, axis=2) / np.linalg.norm(wanted, axis=2)
     assert 0 < errors.max() < 0.03
     assert all((fast.states([text])[0] == states[row]).all() for row, text in enumerate(batch))
-    assert fast.weight_bytes < exact.weight_bytes / 3
 
 
 def test_a_network_that_8_bits_cannot_hold_stays_exact(tmp_path):
     table = np.column_stack([np.eye(3), np.full(3, 1e4)])
     folder = write_encoder(tmp_path, table, np.eye(4, 3), ["other", "staff", "train"])
     assert load_encoder(folder).encode(Strings.of(["staff"])).tolist() == [[0, 1, 0]]
+
+
+def test_encoders_that_differ_share_neither_a_name_nor_a_hash(folder, tmp_path):
+    encoder, other = load_encoder(folder), write_encoder(tmp_path / "b/topics", BY_TOPIC[::-1])
+    assert encoder.sha256 != encoder.format_1.sha256
+    with (
+        pytest.raises(InvalidInput, match="called 'topics'"),
+        local_server(encoders=(folder, other)),
+    ):
+        pass
 
 
 def test_a_request_cannot_load_an_encoder(client, folder):
