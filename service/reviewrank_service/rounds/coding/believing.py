@@ -1,6 +1,6 @@
 """What a round believes of each answer, how firmly, and on what evidence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from reviewrank_service.rounds.coding import waves, weighing
 from reviewrank_service.rounds.coding.frame import JudgedFrame
 from reviewrank_service.rounds.coding.learning import Teacher
 from reviewrank_service.rounds.coding.sample import RandomSample
+from reviewrank_service.rounds.coding.spillover import first_places
 from reviewrank_service.rounds.inputs import RoundInputs
 from reviewrank_service.rounds.lottery import lottery_order, mix
 
@@ -38,6 +39,8 @@ class Believed:
     # Unset with the caller's own scores.
     sample: RandomSample | None = None
     model: Model | None = None
+    # Answers to rank first, for what they would teach.
+    instructive: Integers = field(default_factory=lambda: np.zeros(0, np.int32))
 
 
 def from_scores(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame) -> Believed:
@@ -127,7 +130,10 @@ def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: Judge
         for name in ("estimate", "lower", "upper")
     }
     priors = replace(priors, **figures)
-    return Believed(scores, priors, coded, belief, sample, learnt.model)
+    believed = Believed(scores, priors, coded, belief, sample, learnt.model)
+    if teacher.learns and request.job.method == request.options.training == "best":
+        return replace(believed, instructive=first_places(coded, teacher.features, rows))
+    return believed
 
 
 def _lottery(fingerprints: Integers, seed: int) -> Integers:

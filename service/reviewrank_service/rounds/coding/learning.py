@@ -122,14 +122,12 @@ class Teacher:
             prepared.space, taught, labels, exclusive, frame=prepared.frame, sample_weight=weights
         )
         novelty = None
-        if taught.terms and not encoder and known.max() >= FIRST_DRAWS:
-            novelty = Novelty.of(taught.terms, positives / (known + 1))
+        if taught.words is not None and known.max() >= FIRST_DRAWS:
+            novelty = Novelty.of(taught.words, positives / (known + 1))
 
         def score(block: Features, count: int) -> Floats:
             posteriors = fitted.scorer.read(block, count)
-            return (
-                novelty.doubted(posteriors, block.terms) if novelty and block.terms else posteriors
-            )
+            return novelty.doubted(posteriors, block.words) if novelty else posteriors
 
         posteriors, held_own = np.concatenate(features.map(score)), own[fitted.rows]
         posteriors[rows[fitted.rows[held_own]]] = fitted.held_out[held_own]

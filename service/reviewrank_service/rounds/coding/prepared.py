@@ -14,6 +14,7 @@ from reviewrank_service.models.learners.coding.features import Features, Feature
 from reviewrank_service.models.learners.used_columns import UsedColumns, keep_columns
 from reviewrank_service.models.model import Encoder, Scorer
 from reviewrank_service.parallel import map_parallel
+from reviewrank_service.rounds.coding.novelty import word_counts
 from reviewrank_service.rounds.collection import Collection, bytes_of
 from reviewrank_service.rounds.lottery import lottery_order
 
@@ -108,7 +109,10 @@ class CollectionFeatures:
     def _features(self, documents: Documents) -> Features:
         if self.prepared.columns is not None and documents.sparse is not None:
             documents = Documents(sparse=keep_columns(documents.sparse, self.prepared.columns))
-        return self.prepared.space.features(documents, self.encoder)
+        features = self.prepared.space.features(documents, self.encoder)
+        if self.encoder or documents.texts is None:
+            return features
+        return replace(features, words=word_counts(documents.texts))
 
 
 def _sample(collection: Collection, seed: int) -> Integers:

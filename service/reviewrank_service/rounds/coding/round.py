@@ -54,8 +54,9 @@ def _ranking(believed: Believed, reopened: Integers) -> tuple[Integers, Flags]:
     """Conflicts and split codes, then the rest by utility, with the random draws among them."""
     coded, sample = believed.coded, believed.sample
     ranking, answers = coded.ranking(), coded.answers
-    if len(disputed := np.intersect1d(reopened, answers.partial_rows).astype(ranking.dtype)):
-        ranking = np.append(disputed, ranking[~np.isin(ranking, disputed)])[: len(ranking)]
+    disputed = np.intersect1d(reopened, answers.partial_rows).astype(ranking.dtype)
+    for first in (believed.instructive, disputed):
+        ranking = np.append(first, ranking[~np.isin(ranking, first)])[: len(ranking)]
     # The papers' methods give their own order and nothing else.
     if sample is None or coded.job.method != "best":
         return ranking, np.zeros(len(ranking), bool)

@@ -146,7 +146,7 @@ def test_opinions_count_as_far_as_the_judgments_bear_them_out(client):
 def test_answers_unlike_any_example_rank_early(client):
     texts, codes = survey(300, noise=0.04)
     codes[::4], texts[::4] = False, ["it was really very so so"] * 75
-    foreign = ["zu hohe Gebühr", "服务员很粗鲁", "очень долго ждать"]
+    foreign = ["viel zu teuer", "服务员很粗鲁", "очень долго ждать"]
     coding = client.start_coding(texts, codes, [*survey(400, 1)[0], *foreign])
     result = coding.result()
     ranked = result.inspection.ranking[result.ranking_selections != RANDOM]

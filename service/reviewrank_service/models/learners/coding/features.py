@@ -53,10 +53,13 @@ class TermRows:
 class Features:
     terms: TermRows | None
     vectors: Floats | None
+    # In a round: how often each answer has each word, in or out of the vocabulary. A CSR matrix.
+    words: Any = None
 
     def take(self, rows: Integers) -> "Features":
         vectors = None if self.vectors is None else self.vectors[rows]
-        return Features(self.terms and self.terms.take(rows), vectors)
+        words = None if self.words is None else self.words[rows]
+        return Features(self.terms and self.terms.take(rows), vectors, words)
 
     @classmethod
     def stack(cls, parts: Sequence["Features"]) -> "Features":
@@ -72,7 +75,9 @@ class Features:
                 vstack([part.clauses for part in terms], "csr"),
                 np.concatenate([part.clause_counts for part in terms]),
             )
-        return cls(stacked, np.concatenate(vectors) if vectors else None)
+        words = [part.words for part in parts if part.words is not None]
+        counts = vstack(words, "csr") if len(words) == len(parts) else None
+        return cls(stacked, np.concatenate(vectors) if vectors else None, counts)
 
 
 @dataclass(frozen=True, eq=False)

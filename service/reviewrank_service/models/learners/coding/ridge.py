@@ -93,7 +93,7 @@ def _solve_exactly(
     """One inverse gives every code's weights, with and without any example (Rifkin and Lippert)."""
     from scipy.linalg import lapack
 
-    gram = _products(features, features)
+    gram = products(features, features)
     inverses = []
     duals = np.zeros(labels.shape, np.float32)
     # What leaving each example out takes from the duals, in units of its column of the inverse.
@@ -112,27 +112,32 @@ def _solve_exactly(
     for start in range(0, len(owners), _PROBES_AT_ONCE):
         stop_if_abandoned()
         block = slice(start, start + _PROBES_AT_ONCE)
-        products, whose = _products(probes[block], features), owners[block]
-        held_out[block] = products @ duals
+        likeness, whose = products(probes[block], features), owners[block]
+        held_out[block] = likeness @ duals
         for rows, codes, inverse in inverses:
             # An owner that is not among `rows` gets any column, and has nothing removed.
             columns = inverse[np.searchsorted(rows, whose).clip(max=len(rows) - 1)]
-            reach = np.einsum("ij,ij->i", products.take(rows, axis=1), columns)
+            reach = np.einsum("ij,ij->i", likeness.take(rows, axis=1), columns)
             held_out[block, codes] -= reach[:, None] * removed[np.ix_(whose, codes)]
     return Ridge(features.T @ duals, _CONSTANT**2 * duals.sum(axis=0), held_out)
 
 
-def _products(left: Any, right: Any) -> Floats:
+def products(left: Any, right: Any) -> Floats:
     """Each row of `left` times each of `right`, with the constant feature."""
     if isinstance(left, np.ndarray):
-        products = left @ right.T
+        table = left @ right.T
     else:
         # A few common terms make up most of the products, and BLAS is far faster at those.
         common = np.bincount(right.indices, minlength=right.shape[1]) > right.shape[0] / 30
-        products = left[:, common].toarray() @ right[:, common].toarray().T
-        products += (left[:, ~common] @ right[:, ~common].T).toarray()
-    products += np.float32(_CONSTANT**2)
-    return np.asarray(products)
+        table = left[:, common].toarray() @ right[:, common].toarray().T
+        table += (left[:, ~common] @ right[:, ~common].T).toarray()
+    table += np.float32(_CONSTANT**2)
+    return np.asarray(table)
+
+
+def squared_lengths(rows: Any) -> Floats:
+    """Each row of a CSR matrix times itself, with the constant feature."""
+    return np.asarray(rows.multiply(rows).sum(axis=1)).ravel() + np.float32(_CONSTANT**2)
 
 
 def _solve_by_sweeps(
