@@ -51,7 +51,7 @@ class Answers:
             if grouped and (groups := Groups.of(fingerprints, blank | (fingerprints == UNIQUE))):
                 representatives = groups.first.astype(np.int32)
         said = (statuses[rows] != NO_ANSWER) & (verdicts != UNKNOWN).any(axis=1)
-        complete = (verdicts >= NO).all(axis=1)
+        complete = np.asarray((verdicts >= NO).all(axis=1))
         order = np.flatnonzero(said)[np.argsort(complete[said], kind="stable")]
         rows, verdicts, complete = rows[order], verdicts[order], complete[order]
 

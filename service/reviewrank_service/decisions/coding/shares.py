@@ -127,7 +127,7 @@ def _with_nets(belief: Belief, rows: Integers, nets: Sequence[Integers]) -> Doub
     return np.column_stack([chances, *by_net]) if nets else chances
 
 
-def _moments(belief: Belief, weights: Doubles, nets: Sequence[Integers]) -> Doubles:
+def _moments(belief: Belief, weights: Floats, nets: Sequence[Integers]) -> Doubles:
     """The mean, its least and most, its slope in a shift of the log odds, and its variance."""
     # Identical answers are right or wrong together.
     pooled = np.bincount(belief.answers.representatives, weights, len(weights))
@@ -144,7 +144,7 @@ def _moments(belief: Belief, weights: Doubles, nets: Sequence[Integers]) -> Doub
 
 
 def _sample_bounds(
-    belief: Belief, weights: Doubles, nets: Sequence[Integers], deviate: float
+    belief: Belief, weights: Floats, nets: Sequence[Integers], deviate: float
 ) -> Doubles:
     """Wilson's interval from the random sample alone, at Kish's effective size."""
     drawn = weights[belief.drawn]

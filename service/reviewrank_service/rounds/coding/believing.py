@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Floats, Integers
 from reviewrank.values.coding_round import CodingRoundRequest
-from reviewrank.values.models import BLANK, UNIQUE, Scores
+from reviewrank.values.models import BLANK, UNIQUE, ModelCard, Scores
 from reviewrank.values.priors import PriorOptions, Priors
 from reviewrank_service.decisions.analysis import checked_scores
 from reviewrank_service.decisions.coding.answers import Answers
@@ -23,7 +23,8 @@ from reviewrank_service.models.learners.coding.blend import as_posteriors, in_fr
 from reviewrank_service.models.model import Model
 from reviewrank_service.rounds.coding import waves, weighing
 from reviewrank_service.rounds.coding.frame import JudgedFrame
-from reviewrank_service.rounds.coding.learning import Teacher
+from reviewrank_service.rounds.coding.learning import Learnt, learn
+from reviewrank_service.rounds.coding.material import Material
 from reviewrank_service.rounds.coding.sample import RandomSample
 from reviewrank_service.rounds.coding.spillover import first_places
 from reviewrank_service.rounds.inputs import RoundInputs
@@ -59,7 +60,7 @@ def from_scores(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedF
         card = replace(card, exclusive=not card.exclusive)
         posteriors = as_posteriors(log_odds(posteriors), card.exclusive)
     answers = _answers(request, inputs, frame, scores.fingerprints)
-    if sources := weighing.opinion_sources(request.opinions, frame, inputs):
+    if sources := weighing.opinion_sources(request.opinions, frame, inputs, wary=True):
         rows, labels = frame.standing.rows, frame.standing.values
         posteriors = weighing.weighed(posteriors, sources, rows, labels, card.exclusive)
     scores = Scores(posteriors, card, scores.fingerprints)
@@ -71,74 +72,94 @@ def from_scores(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedF
 
 
 def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: JudgedFrame) -> Believed:
-    collection, teacher, earlier = inputs.collection, Teacher(request, inputs, frame), inputs.model
+    """Posteriors learnt from all that there is, with claims from the random sample."""
+    collection, material = inputs.collection, Material(request, inputs, frame)
     fingerprints = collection.fingerprints(exact=False)[: collection.size]
     answers, seed = _answers(request, inputs, frame, fingerprints), request.options.seed
     order = collection.prepared(("answers' lottery", seed), lambda: _lottery(fingerprints, seed))
-    sample = RandomSample.of(order, answers, teacher.random_examples(order))
-    (rows, labels), trusts_examples = teacher.judged, bool(sample.examples.any())
-    exclusive, outside = teacher.is_exclusive(sample.drawn), rows >= collection.size
-    is_drawn = np.isin(rows, answers.representatives[sample.drawn])
-
-    if earlier and not teacher.learns:
-        learnt = waves.as_it_is(earlier, inputs, frame)
-    else:
-        learnt = teacher.learn(exclusive, is_drawn | (outside & trusts_examples))
-    honest = ~outside & ~np.isin(rows, learnt.in_sample)
-    judged = rows[honest], labels[honest]
-    if earlier and teacher.learns:
-        learnt = waves.with_earlier(learnt, earlier, inputs, frame, *judged)
-    card, posteriors = waves.card_in_frame(learnt.model.card, frame), learnt.posteriors
-    if request.options.training == "best":
-        card = replace(card, exclusive=exclusive)
-
-    # What was calibrated on other answers is calibrated again on these.
-    is_foreign = not teacher.learns and not trusts_examples
-    sources = weighing.opinion_sources(request.opinions, frame, inputs)
-    if sources or is_foreign:
-        posteriors = weighing.weighed(posteriors, sources, *judged, card.exclusive)
-    if (questions := request.study.questions) is not None and questions.any():
-        questions = questions[: collection.size]
-        posteriors = weighing.by_question(posteriors, questions, *judged, card.exclusive)
+    sample = RandomSample.of(order, answers, material.random_examples(order))
+    learnt, card = _learnt(material, sample)
 
     # A shift of priors is measured from random examples. The collection's own judgments need none.
     options = request.priors
     if options.adjustment == "auto" and sample.evidence != "examples":
         options = replace(options, adjustment="none")
-    scores = Scores(posteriors, card, fingerprints)
+    scores = Scores(learnt.posteriors, card, fingerprints)
     priors, coded = _coded(scores, request, options, answers)
-
-    held_out, worth = posteriors[judged[0]], np.where(is_drawn[honest], 1, RANKED_INFORMATION)
-    information = worth @ (held_out * (1 - held_out) * (judged[1] >= NO))
-    information += learnt.example_information if trusts_examples else 0
-    # The paper's learner holds nothing out, so the lottery cannot put its posteriors right.
-    is_checked = trusts_examples or honest.any() or not answers.copies.any()
-    belief = Belief(
-        coded.scores.posteriors,
-        answers,
-        card.exclusive,
-        np.where(sample.proven & is_checked, shift_errors(information), np.nan),
-        (labels[~outside] == YES).sum(axis=0) + sample.example_positives,
-        sample.drawn,
-        sample.examples,
-        sample.example_positives,
+    belief = _belief(material, sample, learnt, coded)
+    priors = with_evidence(
+        priors, "none" if np.isnan(belief.shift_errors).any() else sample.evidence
     )
     shares = estimate_shares(belief, np.ones(collection.size), options.confidence)
-    priors = with_evidence(priors, sample.evidence if is_checked else "none")
     figures = {
         name: np.where(np.isnan(shares.lower), getattr(priors, name), getattr(shares, name))
         for name in ("estimate", "lower", "upper")
     }
-    priors = replace(priors, **figures)
-    believed = Believed(scores, priors, coded, belief, sample, learnt.model)
-    if teacher.learns and request.job.method == request.options.training == "best":
-        return replace(believed, instructive=first_places(coded, teacher.features, rows))
+    believed = Believed(scores, replace(priors, **figures), coded, belief, sample, learnt.model)
+    if material.learns and request.job.method == request.options.training == "best":
+        instructive = first_places(coded, material.features, material.judged[0])
+        return replace(believed, instructive=instructive)
     return believed
+
+
+def _learnt(material: Material, sample: RandomSample) -> tuple[Learnt, ModelCard]:
+    """With every source weighed in, and the card of the posteriors that result."""
+    request, inputs, frame = material.request, material.inputs, material.frame
+    rows, earlier, trusts_examples = material.judged[0], inputs.model, bool(sample.examples.any())
+    exclusive = material.is_exclusive(sample.drawn)
+    if earlier and not material.learns:
+        learnt = waves.as_it_is(earlier, inputs, frame)
+    else:
+        random_examples = (rows >= inputs.collection.size) & trusts_examples
+        learnt = learn(material, exclusive, sample.holds(rows) | random_examples)
+    judged = _held_out(material, learnt)
+    if earlier and material.learns:
+        learnt = waves.with_earlier(learnt, earlier, inputs, frame, *judged)
+    card, posteriors = waves.card_in_frame(learnt.model.card, frame), learnt.posteriors
+    if request.options.training == "best":
+        card = replace(card, exclusive=exclusive)
+
+    # What was calibrated on other answers alone is calibrated again on these.
+    sources = weighing.opinion_sources(request.opinions, frame, inputs, trusts_examples)
+    if sources or not (material.learns or trusts_examples):
+        posteriors = weighing.weighed(posteriors, sources, *judged, card.exclusive)
+    if (questions := request.study.questions) is not None and questions.any():
+        questions = questions[: inputs.collection.size]
+        posteriors = weighing.by_question(posteriors, questions, *judged, card.exclusive)
+    return replace(learnt, posteriors=posteriors), card
+
+
+def _held_out(material: Material, learnt: Learnt) -> tuple[Integers, Integers]:
+    """The judged answers whose posteriors have not seen their own labels, and those labels."""
+    rows, labels = material.judged
+    kept = (rows < material.inputs.collection.size) & ~np.isin(rows, learnt.in_sample)
+    return rows[kept], labels[kept]
+
+
+def _belief(
+    material: Material, sample: RandomSample, learnt: Learnt, coded: CodedAnswers
+) -> Belief:
+    (rows, labels), trusts_examples = _held_out(material, learnt), sample.examples.any()
+    posteriors, worth = learnt.posteriors[rows], np.where(sample.holds(rows), 1, RANKED_INFORMATION)
+    information = worth @ (posteriors * (1 - posteriors) * (labels >= NO))
+    information += learnt.example_information if trusts_examples else 0
+    # The paper's learner holds nothing out, so the lottery cannot put its posteriors right.
+    is_checked = trusts_examples or len(rows) > 0 or not coded.answers.copies.any()
+    return Belief(
+        coded.scores.posteriors,
+        coded.answers,
+        coded.scores.card.exclusive,
+        np.where(sample.proven & is_checked, shift_errors(information), np.nan),
+        (labels == YES).sum(axis=0) + sample.example_positives,
+        sample.drawn,
+        sample.examples,
+        sample.example_positives,
+    )
 
 
 def _lottery(fingerprints: Integers, seed: int) -> Integers:
     order = lottery_order(fingerprints, seed)
-    return order[fingerprints[order] != BLANK]
+    return np.asarray(order[fingerprints[order] != BLANK])
 
 
 def _answers(

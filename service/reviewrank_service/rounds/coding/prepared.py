@@ -77,7 +77,7 @@ class CollectionFeatures:
                 parts.append(fresh._features(collection.examples))
             return replace(prepared, features=Features.stack(parts))
 
-        name = "coding features", descriptions, codes, encoder and encoder.sha256, seed
+        name = "coding features", descriptions, codes, encoder.sha256 if encoder else "", seed
         return cls(collection, encoder, collection.prepared(name, make), codes)
 
     def take(self, rows: Integers) -> Features:
@@ -126,7 +126,9 @@ def _sample(collection: Collection, seed: int) -> Integers:
 
     def drawn(rows: slice, size: float) -> Integers:
         order = lottery_order(collection.fingerprints(exact=False)[rows], seed)
-        return rows.start + order[: min(_SAMPLE_ROWS, int(len(order) / max(size, 1)) + 1)]
+        return np.asarray(
+            rows.start + order[: min(_SAMPLE_ROWS, int(len(order) / max(size, 1)) + 1)]
+        )
 
     documents = drawn(slice(0, collection.size), sum(collection.map(size_of)))
     examples = drawn(slice(collection.size, None), size_of(collection.examples))

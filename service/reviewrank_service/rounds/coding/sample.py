@@ -38,7 +38,9 @@ class RandomSample:
     @property
     def proven(self) -> Flags:
         """For each code: whether enough random answers have been judged for it."""
-        return (self.prefixes + self.examples >= FIRST_DRAWS) | (self.prefixes == len(self.order))
+        return np.asarray(
+            (self.prefixes + self.examples >= FIRST_DRAWS) | (self.prefixes == len(self.order))
+        )
 
     @property
     def evidence(self) -> Evidence:
@@ -50,7 +52,11 @@ class RandomSample:
     def drawn(self) -> Integers:
         """The answers of the sample whose every code is known."""
         rows = self.order[: self.prefixes.min()]
-        return rows[self.answers.statuses[rows] != AUTOMATIC]
+        return np.asarray(rows[self.answers.statuses[rows] != AUTOMATIC])
+
+    def holds(self, rows: Integers) -> Flags:
+        """Whether each of these judged answers stands for a draw."""
+        return np.isin(rows, self.answers.representatives[self.drawn])
 
     def interleaved(self, ranking: Integers, judged: int) -> tuple[Integers, Flags]:
         """`ranking` with the draws that fall due along it, and which places those have.

@@ -28,7 +28,8 @@ def first_places(coded: CodedAnswers, features: CollectionFeatures, taught: Inte
         return pool[:0]
     shared = _explained_variance(features, pool, taught) * _same_doubts(coded, pool)
     np.fill_diagonal(shared, 0)
-    left, chosen = coded.utilities[pool].astype(np.float32), []
+    left = coded.utilities[pool].astype(np.float32)
+    chosen: list[int] = []
     for _ in range(min(_PLACES, len(shared))):
         merits = left[: len(shared)] + _SPILLOVER * (shared @ left)
         merits[chosen] = -1

@@ -1,6 +1,7 @@
 """Starting from a model that was made elsewhere, such as on a study's last wave."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def with_earlier(
     kept, kind = _latest(earlier.scorer, _EARLIER_WAVES), earlier.card.input or "text"
     scorer = WaveScorer(learnt.model.scorer, kept, kind, successors, blend, card.exclusive)
     inherited = card_in_frame(earlier.card, frame)
-    counts = {
+    counts: dict[str, Any] = {
         name: tuple(np.add(getattr(card, name), getattr(inherited, name) or 0).tolist())
         for name in ("examples", "positives")
     }

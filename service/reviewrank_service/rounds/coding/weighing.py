@@ -19,9 +19,12 @@ _QUESTION_SPREAD = 0.8
 
 
 def opinion_sources(
-    opinions: Opinions | None, frame: JudgedFrame, inputs: RoundInputs
+    opinions: Opinions | None, frame: JudgedFrame, inputs: RoundInputs, wary: bool
 ) -> list[Predictor]:
-    """For each source, answers by codes: its centred log odds, 0 where it says nothing."""
+    """For each source, answers by codes: its centred log odds, 0 where it says nothing.
+
+    Be `wary` where claims are made before any judgment: a source then starts with no weight.
+    """
     if opinions is None or not opinions.sources:
         return []
     size, names = inputs.collection.size, sorted(set(opinions.sources))
@@ -36,7 +39,7 @@ def opinion_sources(
         if (given := ~np.isnan(table)).any():
             odds = log_odds(table.clip(1 - _SUREST_OPINION, _SUREST_OPINION))
             centred = np.where(given, odds - odds[given].mean(), 0)
-            sources.append((centred, _OPINION_WEIGHT / len(names), _OPINION_SPREAD))
+            sources.append((centred, 0 if wary else _OPINION_WEIGHT / len(names), _OPINION_SPREAD))
             if not given.all():
                 sources.append((~given * np.float32(1), 0, 1))
     return sources

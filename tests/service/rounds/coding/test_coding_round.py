@@ -149,8 +149,24 @@ def test_answers_unlike_any_example_rank_early(client):
     foreign = ["viel zu teuer", "服务员很粗鲁", "очень долго ждать"]
     coding = client.start_coding(texts, codes, [*survey(400, 1)[0], *foreign])
     result = coding.result()
+    is_draw = result.ranking_selections == RANDOM
+    ranked = result.inspection.ranking[~is_draw]
+    assert {400, 401, 402} <= {*result.inspection.ranking[:30], *ranked[:15]}
+
+
+def test_a_batch_does_not_ask_one_thing_twice(client):
+    odd = [f"no parking spaces{'!' * count}" for count in range(8)]
+    coding = client.start_coding(*survey(200), [*odd, *survey(300, 1)[0], "dirty", "noisy", "cold"])
+    result = coding.result()
     ranked = result.inspection.ranking[result.ranking_selections != RANDOM]
-    assert {400, 401, 402} <= set(ranked[:20])
+    assert ranked[0] < len(odd)
+    assert {308, 309, 310} <= set(ranked[:8])
+
+
+def test_an_opinion_that_no_judgment_has_tested_does_not_spoil_a_claim(client):
+    coding = client.start_coding(*survey(400), TEXTS, opinions={"wrong": OTHER_TRUTH})
+    assert coding.result().inspection.evidence == "examples"
+    assert (coding.codes() == client.start_coding(*survey(400), TEXTS).codes()).all()
 
 
 def test_conflicts_and_doubts_stay_open(client):

@@ -96,7 +96,7 @@ def best_rival(scores: Floats) -> Floats:
     """For each code, the highest score of the others, or 0."""
     highest = scores.max(axis=1, keepdims=True)
     best = scores == highest
-    return np.where(best, np.where(best, 0, scores).max(axis=1, keepdims=True), highest)
+    return np.asarray(np.where(best, np.where(best, 0, scores).max(axis=1, keepdims=True), highest))
 
 
 def _predictors(

@@ -168,7 +168,7 @@ class FeatureSpace:
 
     def features(self, documents: Documents, encoder: Encoder | None) -> Features:
         vectors = _vectors(documents, encoder) if self.vectors else None
-        return Features(self.terms and self.terms.rows(documents), vectors)
+        return Features(self.terms.rows(documents) if self.terms else None, vectors)
 
 
 def with_values(matrix: Any, values: Floats) -> Any:

@@ -147,7 +147,7 @@ def _rates(labels: Integers) -> NDArray[np.float32]:
     # On public sets that finds half of their answers.
     each = ((positives == 1).sum() + 0.5) / max((positives == 0).sum(), 1)
     rates = np.minimum(2 * min(each, 0.5) / (known + 1), HIGHEST_UNSEEN_RATE)
-    return np.where(positives > 0, 1 - rates.clip(1e-6), rates).astype(np.float32)
+    return np.asarray(np.where(positives > 0, 1 - rates.clip(1e-6), rates).astype(np.float32))
 
 
 def _repeat_errors(labels: Integers, identities: Integers) -> float:

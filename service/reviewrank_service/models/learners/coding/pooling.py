@@ -39,7 +39,7 @@ def fit_shared(
     cells = np.nonzero((sample_weight > 0) & (drawn | ~thinned))
     inputs = np.array([np.broadcast_to(each[0], holds.shape)[cells] for each in predictors], float)
     expected, spread = np.array([prior for _, *prior in predictors], float).T
-    counts = np.where(thinned[cells], float(thinning), 1.0) * sample_weight[cells]
+    counts = np.where(thinned[cells], thinning, 1) * sample_weight[cells].astype(float)
     weights = fit_logistic(inputs.T, holds[cells].astype(float), expected, spread, counts=counts)
     return weights.astype(np.float32)
 

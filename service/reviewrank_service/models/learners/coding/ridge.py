@@ -79,12 +79,15 @@ def fit_ridge(
     return Ridge(*(np.hstack(each)[..., :count] for each in zip(*parts, strict=True)))
 
 
-def _alike_in_what_is_known(labels: Integers) -> list[tuple[Integers, list[int]]]:
+def _alike_in_what_is_known(labels: Integers) -> list[tuple[Integers, Integers]]:
     """Groups of codes that are known in the same examples, as (examples, codes)."""
     groups: dict[bytes, list[int]] = {}
     for code, known in enumerate((labels != UNKNOWN).T):
         groups.setdefault(known.tobytes(), []).append(code)
-    return [(np.flatnonzero(labels[:, codes[0]] != UNKNOWN), codes) for codes in groups.values()]
+    return [
+        (np.flatnonzero(labels[:, codes[0]] != UNKNOWN), np.array(codes))
+        for codes in groups.values()
+    ]
 
 
 def _solve_exactly(
@@ -137,7 +140,7 @@ def products(left: Any, right: Any) -> Floats:
 
 def squared_lengths(rows: Any) -> Floats:
     """Each row of a CSR matrix times itself, with the constant feature."""
-    return np.asarray(rows.multiply(rows).sum(axis=1)).ravel() + np.float32(_CONSTANT**2)
+    return np.asarray(rows.multiply(rows).sum(axis=1) + np.float32(_CONSTANT**2)).ravel()
 
 
 def _solve_by_sweeps(

@@ -61,4 +61,5 @@ class FrameScorer:
 
     @property
     def _space(self) -> FeatureSpace:
-        return FeatureSpace(self.terms and self.terms.space, self.vectors and self.vectors.space)
+        terms = self.terms.space if self.terms else None
+        return FeatureSpace(terms, self.vectors.space if self.vectors else None)

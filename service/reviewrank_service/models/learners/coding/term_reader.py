@@ -65,7 +65,8 @@ class TermReader:
         reader = cls(
             weights, ridge.bias, shares, space.usual_length, space.tfidf, space.reads_clauses
         )
-        return reader, reader._scores(held, *np.split(ridge.held_out, [len(places)]), best_term)
+        whole, clauses = np.split(ridge.held_out, [len(places)])
+        return reader, reader._scores(held, whole, clauses, best_term)
 
     @property
     def space(self) -> TermSpace:
