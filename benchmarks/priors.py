@@ -11,6 +11,7 @@ import argparse
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -70,10 +71,12 @@ def measure(client: Client, name: str, split: int) -> Iterator[tuple[str, float,
         labels = data.labels[:, pair[0]]
         model = client.train(examples, data.labels[:EXAMPLES, pair], task="review")
         scores, rivals = client.score(data.documents, model), list(quantifiers(features, labels))
+        # Vouched for: only the shares change, and the intervals are those of that assumption.
+        card = replace(scores.card, sha256="", input=None)
         for prior in PRIORS:
             rows = draw(labels, prior, random)
             truth = labels[rows].mean()
-            ours = client.estimate_priors(Scores(scores.posteriors[rows], scores.card))
+            ours = client.estimate_priors(Scores(scores.posteriors[rows], card))
             yield OURS, prior, abs(ours.estimate[0] - truth)
             for method, quantifier, posteriors in rivals:
                 yield method, prior, abs(quantifier.aggregate(posteriors[rows])[1] - truth)

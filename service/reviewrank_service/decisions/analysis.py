@@ -7,7 +7,6 @@ import numpy as np
 from reviewrank.values.analysis import Jobs, Manifest
 from reviewrank.values.arrays import UNDECIDED, UNKNOWN, YES, Integers
 from reviewrank.values.costs import Costs
-from reviewrank.values.evidence import Evidence
 from reviewrank.values.inspection import Inspection, InspectionJob
 from reviewrank.values.models import REVIEW_LABELS, Scores
 from reviewrank.values.priors import Priors
@@ -19,7 +18,7 @@ from reviewrank_service.decisions.columns import check_column
 from reviewrank_service.decisions.evidence import evidence_of, with_evidence
 from reviewrank_service.decisions.manifest import manifest_of
 from reviewrank_service.decisions.priors import estimate_priors
-from reviewrank_service.decisions.review import Context, plan_review, with_claims
+from reviewrank_service.decisions.review import plan_review, with_claims
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.parallel import stop_if_abandoned
 
@@ -35,18 +34,8 @@ class Decisions:
     manifest: Manifest
 
 
-def decide(
-    scores: Scores,
-    jobs: Jobs,
-    plan: bool | None,
-    inspect: bool,
-    context: Context | None = None,
-    evidence: Evidence | None = None,
-) -> Decisions:
-    """With `plan` None, a review is planned if one is asked for or the card is a review's.
-
-    With `evidence` None, it is found from the scores.
-    """
+def decide(scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool) -> Decisions:
+    """With `plan` None, a review is planned if one is asked for or the card is a review's."""
     if plan is None:
         plan = jobs.review is not None or with_task(scores.card).task == "review"
     scores = checked_scores(scores, plan)
@@ -55,7 +44,7 @@ def decide(
     jobs = Jobs(jobs.priors, review, inspection)
 
     priors = estimate_priors(scores, jobs.priors, known=_known(scores, jobs))
-    priors, adjusted = with_evidence(priors, evidence or evidence_of(scores)), scores
+    priors, adjusted = with_evidence(priors, evidence_of(scores)), scores
     if priors.adjusted_posteriors is not None:
         adjusted = replace(scores, posteriors=priors.adjusted_posteriors)
     stop_if_abandoned()
@@ -63,7 +52,7 @@ def decide(
     return Decisions(
         scores,
         priors,
-        with_claims(plan_review(adjusted, review, context), priors.evidence) if review else None,
+        with_claims(plan_review(adjusted, review), priors.evidence) if review else None,
         rank_inspection(adjusted, inspection, priors, confidence) if inspection else None,
         manifest_of(scores, jobs),
     )

@@ -450,8 +450,9 @@ def decide(
                 best = PRODUCE if mark & PRODUCED else LOG
             elif mark & UNDECIDED_PRIVILEGED and best == PRODUCE:
                 best = LOG
-            if best != WITHHOLD:
-                outcome = Expectation(np.float64(risks[row, best]), 0.0, 0.0, 0.0)
+            # Whoever settles an undecided document should get it right, and is not billed again.
+            error = np.float64(risks[row, best]) if mark & (PRODUCED | LOGGED) else 0.0
+            outcome = Expectation(error, 0.0, 0.0, 0.0)
             without = outcome
             if demanded:
                 step, outcome = RESPONSIVE, _plus(outcome, _fee(belief, _RESPONSIVE, document))

@@ -14,11 +14,11 @@ from reviewrank.values.review import (
 )
 from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.ordering import best_first
+from reviewrank_service.decisions.review.batches import next_batch
 from reviewrank_service.decisions.review.context import Context
 from reviewrank_service.decisions.review.copies import Answers
 from reviewrank_service.decisions.review.matter import Choices
 from reviewrank_service.decisions.review.relatives import is_demanded
-from reviewrank_service.decisions.rounds import next_batch
 
 
 @dataclass(frozen=True, eq=False)

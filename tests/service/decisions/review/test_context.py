@@ -49,6 +49,7 @@ def test_an_undecided_document_stays_pending_with_its_copies_and_is_not_handed_o
     assert (result.decisions == PENDING).all()
     assert (result.reasons[[0, 1, 3]] == LEFT_UNDECIDED).all()
     assert (result.batch.tolist(), result.queue.tolist()) == ([4], [4, 1, 3])
+    assert result.totals.expected_error_cost == 0
     assert result.next_reviews.tolist() == [0, RESPONSIVE, 0, PRIVILEGED, RESPONSIVE]
 
 

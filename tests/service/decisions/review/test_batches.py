@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from reviewrank.values.review import PRIVILEGED, RESPONSIVE
-from reviewrank_service.decisions.rounds import next_batch
+from reviewrank_service.decisions.review.batches import next_batch
 
 QUEUE = np.arange(300)[::-1]
 MOSTLY_PRIVILEGE = np.where(np.arange(300) % 3, PRIVILEGED, RESPONSIVE)
