@@ -1,4 +1,4 @@
-"""Error reduction, and the rankings that Berardi, Esuli and Sebastiani (2014) compare.
+"""Error reduction, and the rankings of Berardi, Esuli and Sebastiani (2012 and 2014).
 
 A curve is the true F after inspecting 0, 1, ... N answers: N + 1 values.
 """

@@ -12,8 +12,17 @@ from reviewrank.v1 import arrays_pb2, coding_round_pb2, review_pb2, rounds_pb2, 
 from reviewrank.values.documents import spans
 
 # These mirror a request or a reply, whose message is named after its call.
-ENVELOPES = {"Analysis", "Jobs", "ModelList", "PlannedReview", "RankedInspection", "TrainedModel"}
-SET_BY_THE_CLIENT = {"packed", "repeat_after"}
+ENVELOPES = {
+    "Analysis",
+    "Explanations",
+    "Jobs",
+    "ModelList",
+    "PlannedReview",
+    "RankedInspection",
+    "TrainedModel",
+}
+# The client sets two by itself, and explanations leave the findings for a reply of their own.
+ONE_SIDED = {"packed", "repeat_after", "explanations"}
 
 
 def value_classes():
@@ -29,7 +38,7 @@ def test_each_value_has_the_fields_of_its_message(cls):
     name = cls.__name__ + "Response" * hasattr(service_pb2, f"{cls.__name__}Response")
     message = descriptor_pool.Default().FindMessageTypeByName(f"reviewrank.v1.{name}")
     fields = {field.name for field in dataclasses.fields(cls)}
-    assert fields - SET_BY_THE_CLIENT == set(message.fields_by_name) - SET_BY_THE_CLIENT
+    assert fields - ONE_SIDED == set(message.fields_by_name) - ONE_SIDED
 
 
 def test_a_stream_is_cut_up_and_put_together_again():

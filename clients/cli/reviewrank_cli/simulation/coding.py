@@ -43,7 +43,7 @@ def default_curve(client: Client, trial: Trial, job: InspectionJob, **brief: Any
 
 @dataclass(frozen=True, eq=False)
 class PublishedCoder:
-    """What the paper's classifier made of a collection."""
+    """What the baseline SVMs made of a collection."""
 
     assigned: Flags
     posteriors: Floats

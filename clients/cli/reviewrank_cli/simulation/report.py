@@ -31,7 +31,7 @@ def error_reduction_part(
 
 
 def _error_reduction_chart(curves: Mapping[Method, Floats]) -> Chart | None:
-    """All curves are measured against the first error of the paper's classifier."""
+    """All curves are measured against the first error of the baseline SVMs."""
     start = np.count_nonzero(np.isnan(curves[DYNAMIC]))
     if not (first_error := 1 - float(curves[DYNAMIC][start])):
         return None
@@ -40,7 +40,7 @@ def _error_reduction_chart(curves: Mapping[Method, Floats]) -> Chart | None:
         style = f"{method.kind} dashed" if drawn[method.kind] else method.kind
         drawn[method.kind] += 1
         depths, reduced = np.linspace(0, 1, len(curve)), error_reduction(curve, first_error)
-        # Ours shows from where it is as good as the paper's classifier, if that is sooner.
+        # Ours shows from where it is as good as the baseline SVMs, if that is sooner.
         first = min(start, np.argmax(reduced >= 0))
         lines.append(Line(method.name, depths[first:], reduced[first:], style))
     lowest = min(float(line.y.min()) for line in lines)

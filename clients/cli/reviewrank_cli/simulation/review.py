@@ -30,7 +30,7 @@ def default_outcome(client: Client, trial: Trial, costs: Costs, **brief: Any) ->
 
 
 def published_scores(client: Client, trial: Trial) -> tuple[Scores, Priors]:
-    """The papers' classifier, and what EMQ makes of it. Neither knows of duplicates."""
+    """MINECORE's classifier, and what EMQ makes of it. Neither knows of duplicates."""
     model = client.train(trial.examples, trial.known, task="review", method="paper")
     scores = Scores(client.score(trial.collection, model).posteriors, model.card)
     return scores, client.estimate_priors(scores, PriorOptions("emq"))

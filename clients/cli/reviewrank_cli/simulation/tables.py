@@ -88,7 +88,7 @@ def coding_comparison(curves: Mapping[Method, Floats], measure: str, sample: int
             f"F is the true {measure} once people have coded that share, the sample included.",
             f"Depth to match: the share coded to reach the dynamic {accuracies[-1].name}.",
             "ENER starts from a method's own error, so it compares rankings, not classifiers.",
-            "All but reviewrank use the paper's classifier. Oracle1 knows its true error counts,",
+            "The others use a linear SVM for each code. Oracle1 knows its true error counts,",
             "and Oracle2 knows which codes are wrong: no real method can know either.",
         ],
     )

@@ -1,4 +1,7 @@
-"""Utility-theoretic ranking, as in Berardi, Esuli and Sebastiani (2014).
+"""Utility-theoretic ranking, after Berardi, Esuli and Sebastiani.
+
+Their 2014 paper has the dynamic ranking, for one code at a time. The static ranking, the smoothing
+and the averages over codes follow their earlier work.
 
 `assigned` and `errors` are answers by codes: each decision, and the probability that it is wrong.
 """
