@@ -14,7 +14,10 @@ from reviewrank_service.memory import release, reserve
 from reviewrank_service.rpc.calls import Calls, methods_of
 from reviewrank_service.rpc.interceptor import REQUEST_ID_KEY, Call, Interceptor
 from reviewrank_service.rpc.messages import encoded, from_protobuf
+from reviewrank_service.rpc.process import release_free_memory
 from reviewrank_service.rpc.statuses import Refusal
+
+_LONG_BYTES = 4 << 20
 
 
 class GrpcHandlers:
@@ -75,6 +78,8 @@ class GrpcHandlers:
             call.waiting_since = time.monotonic()
             raw = next(requests, None)
             call.waiting_since = None
+            if raw and len(raw) > _LONG_BYTES:
+                release_free_memory()  # It came in small buffers, which the heap would keep.
             release(self._message_bytes - len(raw or b""))
             if raw is None:
                 return

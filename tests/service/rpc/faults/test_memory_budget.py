@@ -2,12 +2,14 @@
 
 import sys
 
+import grpc
 import pytest
 from grpc import StatusCode
 
 from benchmarks.memory import MB, crowd, dense, labels, resident, sparse, texts, train
 from reviewrank import Client, ReviewRankError
-from tests.service.rpc.faults.servers import ServerProcess, eventually
+from reviewrank.v1.service_pb2 import CodingRoundRequest
+from tests.service.rpc.faults.servers import ServerProcess, call, eventually, serialised
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and /proc")
 
@@ -34,6 +36,18 @@ def test_a_small_request_that_would_blow_up_is_refused_before_it_allocates(small
     assert refusal.value.code == StatusCode.RESOURCE_EXHAUSTED
     assert refusal.value.reason == "MEMORY_EXCEEDED" and "--max-memory-bytes" in str(refusal.value)
     assert resident(small, "VmHWM") < before + 20 * MB
+
+
+def test_a_message_is_judged_by_what_it_will_become(small):
+    empty_codes = CodingRoundRequest(brief={"codes": [{}] * 1000}).SerializeToString() * 4000
+    packed = serialised(
+        "EstimatePriors", {"collection": {"scores": {"posteriors": dense(10**6, 2)}}}
+    )
+    with grpc.insecure_channel(small.address) as channel:
+        assert "--max-memory-bytes" in call(channel, "CodingRound", empty_codes).details()
+        assert call(channel, "EstimatePriors", packed).code() == StatusCode.OK
+        assert call(channel, "EstimatePriors", packed[:-1]).code() == StatusCode.INVALID_ARGUMENT
+    assert len(empty_codes) > len(packed) and resident(small, "VmHWM") < BUDGET
 
 
 def test_memory_goes_back_after_a_large_call(small):
