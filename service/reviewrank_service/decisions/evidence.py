@@ -8,7 +8,7 @@ documents seldom are, and then nothing says that the model holds.
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, logit, ndtri
+from scipy.special import chdtri, expit, logit, ndtri
 
 from reviewrank.values.arrays import Floats
 from reviewrank.values.evidence import Evidence
@@ -24,6 +24,10 @@ _LEVEL = 0.01
 _MEAN_SLACK, _LOG_ODDS_SLACK, _LEVEL_SLACK = 0.05, 0.25, 0.03
 # In standard errors: Kolmogorov and Smirnov's distance, and that of the means of posteriors.
 _FAR_LEVELS, _FAR_MEANS = 1.2, 4.0
+# Codes go together, so the sum of their squared distances varies more than a chi-square.
+_CODE_SLACK = 1.4
+# A share of responsive examples, and the standard errors by which it must stand out from none.
+_HIGH_SHARE, _POWER = 1 / 6, 2.0
 _MOST_CELLS = 1 << 22
 _MOST_ROWS = 1 << 15
 
@@ -45,20 +49,31 @@ def examples_look_random(scores: Scores) -> bool:
         return False
     if card.task == "review" and card.positives and not 0 < card.positives[0] < card.examples[0]:
         return False
-    spread = slice(None, None, max(rows // _MOST_ROWS, rows * width // _MOST_CELLS) + 1)
-    posteriors = scores.posteriors[spread, labels].astype(float)
+    stride = slice(None, None, max(rows // _MOST_ROWS, rows * width // _MOST_CELLS) + 1)
+    posteriors = scores.posteriors[stride, labels].astype(float)
     if scores.fingerprints is not None:
-        posteriors = posteriors[scores.fingerprints[spread] != BLANK]
+        posteriors = posteriors[scores.fingerprints[stride] != BLANK]
     if not len(posteriors):
         return False
 
     errors = np.sqrt(1 / np.maximum(examples, 1e-9) + 1 / len(posteriors))
     theirs, ours = np.array(card.training_priors[labels]), posteriors.mean(axis=0)
     pooled = (theirs + ours) / 2
-    allowed = -ndtri(_LEVEL / 2 / len(pooled)) * np.sqrt(pooled * (1 - pooled))
-    if card.task == "review":
-        allowed = np.minimum(allowed, _FAR_MEANS * posteriors.std(axis=0))
-    if (abs(theirs - ours) > allowed * errors + _MEAN_SLACK * pooled).any():
+    # The most that posteriors with this mean could spread, and how much they do.
+    widest = np.sqrt(pooled * (1 - pooled))
+    spreads = np.maximum(posteriors.std(axis=0), widest / 10 + 1e-12)
+    gaps = np.maximum(abs(theirs - ours) - _MEAN_SLACK * pooled, 0) / errors
+    if (gaps > -ndtri(_LEVEL / 2 / len(pooled)) * widest).any():
+        return False
+    if card.task != "review":
+        learnt = np.array(card.positives or [2] * width) >= 2
+        squares = np.square((theirs - ours) / errors / spreads)[learnt]
+        return not len(squares) or bool(squares.sum() <= _CODE_SLACK * chdtri(len(squares), _LEVEL))
+
+    # A model that tells little apart gives any collection its examples' share. Search hits make
+    # one, with a high share. So a high share passes only if the test could have refuted it.
+    is_blind = posteriors.std() * pooled[0] < _POWER * errors[0] * widest[0] ** 2
+    if gaps[0] > _FAR_MEANS * spreads[0] or (is_blind and theirs[0] > _HIGH_SHARE):
         return False
     quantiles = card.prior_evidence.quantiles if card.prior_evidence else ()
     return bool(_distance(quantiles, posteriors[:, 0]) <= _FAR_LEVELS * errors[0] + _LEVEL_SLACK)

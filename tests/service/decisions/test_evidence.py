@@ -74,6 +74,12 @@ def test_the_same_mean_does_not_hide_another_distribution(client):
     assert client.estimate_priors(replace(scores, posteriors=squeezed)).evidence == "none"
 
 
+def test_a_model_that_tells_nothing_apart_cannot_vouch_for_a_high_share(client):
+    rows, labels = matter(60, 1)
+    labels[:, 0] = np.arange(60) % 2
+    assert client.estimate_priors(scores_from(client, rows, labels)).evidence == "none"
+
+
 def test_picked_examples_are_no_evidence(client):
     scores = scores_from(client, *matter(300, 1), picked=np.ones(300, bool))
     assert client.estimate_priors(scores).evidence == "none"
