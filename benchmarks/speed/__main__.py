@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.speed.timing import Row
 
-PARTS = ("serving", "deciding", "features", "commands", "relations", "interfaces")
+PARTS = ("serving", "deciding", "learning", "features", "commands", "relations", "interfaces")
 
 parser = argparse.ArgumentParser(description="Measure speed, and print it as Markdown.")
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")

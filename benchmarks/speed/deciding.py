@@ -57,7 +57,8 @@ def _analyze(rows, model):
         yield Row("One row while that runs", f"{middle}; 99% within {slow}")
 
 
-def _decisions(scores):
+def published_decisions(priors, columns):
+    """EMQ and MINECORE's order of reviews, from each label's training prior and posteriors."""
     from quapy.method.aggregative import EMQ
 
     costs = Costs.preset("cs1")
@@ -73,17 +74,18 @@ def _decisions(scores):
         classes = np.stack(np.broadcast_arrays(r * (1 - p), r * p, 1 - r))
         return (errors @ classes).min(axis=0)
 
-    def pipeline():
-        columns = zip(scores.card.training_priors, scores.posteriors.T, strict=True)
-        r, p = (
-            EMQ.EM(np.array([1 - prior, prior]), np.column_stack([1 - column, column]))[1][:, 1]
-            for prior, column in columns
-        )
-        now = least(r, p)
-        second = now - costs.review_responsive - r * least(1, p) - (1 - r) * least(0, p)
-        third = now - costs.review_privileged - p * least(r, 1) - (1 - p) * least(r, 0)
-        return np.argsort(-np.maximum(second, third))
+    r, p = (
+        EMQ.EM(np.array([1 - prior, prior]), np.column_stack([1 - column, column]))[1][:, 1]
+        for prior, column in zip(priors, columns, strict=True)
+    )
+    now = least(r, p)
+    second = now - costs.review_responsive - r * least(1, p) - (1 - r) * least(0, p)
+    third = now - costs.review_privileged - p * least(r, 1) - (1 - p) * least(r, 0)
+    return np.argsort(-np.maximum(second, third))
 
+
+def _decisions(scores):
+    pipeline = partial(published_decisions, scores.card.training_priors, scores.posteriors.T)
     ours, theirs = medians(lambda: decide(scores, Jobs(), plan=True, inspect=False), pipeline)
     return Row(
         "Priors, plan and order from 780,000 posteriors, in process",

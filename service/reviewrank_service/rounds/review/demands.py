@@ -24,6 +24,8 @@ _LEAST_GAIN_FOR_RECALL, _MOST_GAIN = 10.0, 1000.0
 class Demands:
     random_draws: Integers
     learning: Integers
+    # Draws to make before responsiveness is closed, if the doubt that calls for them remains.
+    last_draws: Integers
     # Whether the model knows too few positives to be believed yet.
     searching: bool
     # Whether the sample is large enough for figures to rest on.
@@ -47,9 +49,9 @@ def demands_of(
     answered = basis.responsive != UNKNOWN
     none = np.zeros(0, np.int64)
     if not belief.calibrated_here:
-        return Demands(none, none, searching=False, sampled=True)
+        return Demands(none, none, none, searching=False, sampled=True)
     documents = sum(len(volume.order) for volume in basis.volumes)
-    draws, learning, searching, sampled = [none], [none], False, True
+    draws, learning, last, searching, sampled = [none], [none], [none], False, True
     for volume, is_unlike in zip(basis.volumes, unlike, strict=True):
         # Random examples speak for each volume in proportion.
         credit = basis.random_examples * len(volume.order) // max(documents, 1)
@@ -62,9 +64,10 @@ def demands_of(
         # A proof's sample guards against what is hidden.
         size = volume.draws_that_pay(chance * (basis.proof is None), gain)
         # A responsive document that the model would never have reached may be one of many.
-        hits = volume.order[basis.responsive[volume.order] == YES]
-        surprises = np.count_nonzero(belief.posteriors[hits, 0] * (gain + 1) < SETTINGS.surprise)
-        size *= min(1 + surprises, SETTINGS.most_sample_growth)
+        hits = belief.posteriors[volume.order[basis.responsive[volume.order] == YES], 0]
+        surprises = np.count_nonzero(hits * (gain + 1) < SETTINGS.surprise) / max(len(hits), 1)
+        larger = volume.draws_that_pay(min(SETTINGS.chance_for_surprises * surprises, 1), gain)
+        last.append(volume.draws(answered, max(larger - credit, 0)))
         draws.append(volume.draws(answered, max(size - credit, 0)))
         sampled &= len(volume.sample) + credit >= volume.fewest_draws
         effort = search_effort(len(volume.order), found, gain) if learns or is_unlike else 0
@@ -73,7 +76,9 @@ def demands_of(
             draws.append(at_random)
             learning.append(ranked)
             searching = True
-    return Demands(np.concatenate(draws), np.concatenate(learning), searching, sampled)
+    return Demands(
+        np.concatenate(draws), np.concatenate(learning), np.concatenate(last), searching, sampled
+    )
 
 
 def top_up(plan: ReviewPlan, basis: Basis, belief: Belief) -> Integers:

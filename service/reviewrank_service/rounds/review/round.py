@@ -146,7 +146,9 @@ def _plan(
         if len(more := top_up(plan, basis, belief) if job.learning else ()):
             return asking(demands.random_draws, np.append(demands.learning, more))
         return plan
-    if proof is None or proof.result.passed:
+    if proof is None:
+        return asking(demands.last_draws, demands.learning) if len(demands.last_draws) else plan
+    if proof.result.passed:
         return plan
     # The proof's sample is smallest once all that pays has been read.
     return asking(*next_for_proof(proof, belief.posteriors[:, 0], gain_of(job)))

@@ -16,13 +16,13 @@ class RoundSettings:
     hidden_share: float = 0.03
     # The chance that a cluster of responsive documents hides from the model: as a rule, after
     # examples that are unlike the collection, and in a volume that is unlike the earlier ones.
-    chance_hidden: float = 0.05
+    chance_hidden: float = 0.03
     chance_hidden_after_foreign: float = 0.1
     chance_hidden_in_new_volume: float = 1.0
     # A positive is a surprise if its posterior is under this share of one that is worth a review.
-    # Each adds the sample again, up to so many times in all.
+    # The chance of a hidden cluster is then this many times their share of the positives.
     surprise: float = 0.25
-    most_sample_growth: int = 4
+    chance_for_surprises: float = 3.0
     # A demand for reviews has at least this many, and otherwise this share of those done.
     smallest_demand: int = 20
     demand_share: float = 0.2
