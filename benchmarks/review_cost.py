@@ -48,7 +48,7 @@ def start_labels(truth, known, words, options):
 
 
 def ours(client, documents, truth, labels, **settings):
-    """The cost, the true and the claimed recall, the expected cost, and whether the prior's holds."""
+    """Cost, true and claimed recall, expected cost, and whether the prior's interval holds."""
     job = ReviewJob(responsive=labels[:, 0], privileged=labels[:, 1])
     review, asked = client.start_review(documents=documents, job=job, **settings), [0, 0]
     while (batch := review.next_batch()) is not None:

@@ -18,7 +18,7 @@ from reviewrank.values.arrays import Floats
 
 _MIXED_COUNTS = 48
 # The mixture's mean, as a share of the count that is to be ruled out.
-_LIKELY_SHARE = 0.3
+_LIKELY_SHARE = 0.25
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import xxhash
 from reviewrank.values.arrays import UNDECIDED, UNKNOWN, YES, Flags, Integers
 from reviewrank.values.models import BLANK, UNIQUE, Scores
 from reviewrank.values.review_round import ReviewRoundRequest
-from reviewrank.values.rounds import Judgments
+from reviewrank.values.rounds import RANKED, Judgments
 from reviewrank_service.decisions.review.copies import shared_answers
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.rounds.collection import Collection
@@ -65,9 +65,15 @@ class Basis:
         is_sample = features is not None and _are_sample(collection, features, examples)
         random[examples] |= is_sample
         judged = judged_rows(labels, size, random)
-        foreign = not is_sample and len(examples) >= SETTINGS.fewest_examples
+        # Where every judgment is as early as any, these may be our own picks.
+        apart = collection.rows > size or len(examples) < np.count_nonzero(labels[:, 0] > UNKNOWN)
+        foreign = bool(apart) and not is_sample and len(examples) >= SETTINGS.fewest_examples
         flags = np.isin(judged.rows, examples)
         return cls(responsive, volumes, proof, judged, flags, is_sample * len(examples), foreign)
+
+    def random_examples_in(self, volume: Volume) -> int:
+        """They speak for each volume in proportion."""
+        return self.random_examples * len(volume.order) // len(self.responsive)
 
     @property
     def found(self) -> int:
@@ -86,8 +92,13 @@ def _examples(judgments: Judgments, labels: Integers, size: int) -> Integers:
     rows = size + np.flatnonzero(labels[size:, 0] > UNKNOWN)
     if len(rows) or not len(judgments.rows):
         return rows
-    times = judgments.times
-    rows = np.unique(judgments.rows if times is None else judgments.rows[times == times.min()])
+    first = np.ones(len(judgments.rows), bool)
+    if judgments.times is not None:
+        first &= judgments.times == judgments.times.min()
+    # A batch of ours is no set of examples.
+    if judgments.selections is not None and RANKED in judgments.selections[first]:
+        return rows
+    rows = np.unique(judgments.rows[first])
     return rows[labels[rows, 0] > UNKNOWN]
 
 

@@ -3,33 +3,33 @@
 from dataclasses import dataclass
 
 import numpy as np
-import xxhash
 
-from reviewrank.values.arrays import UNKNOWN, YES, Integers
+from reviewrank.values.arrays import UNKNOWN, Integers
 from reviewrank.values.review import WITHHOLD, WORTH_REVIEW, ReviewJob, ReviewPlan
+from reviewrank.values.rounds import no_rows
 from reviewrank_service.decisions.ordering import best_first
-from reviewrank_service.rounds.collection import Collection
 from reviewrank_service.rounds.review.basis import Basis
 from reviewrank_service.rounds.review.belief import Belief
-from reviewrank_service.rounds.review.features import ReviewFeatures
-from reviewrank_service.rounds.review.sample import Volume, search, search_effort
+from reviewrank_service.rounds.review.hidden import Doubt
+from reviewrank_service.rounds.review.sample import search, search_effort
 from reviewrank_service.rounds.review.settings import SETTINGS
 
 # In reviews: the least that a responsive document is worth once counsel asks for a recall, and
 # the most that one ever is.
 _LEAST_GAIN_FOR_RECALL, _MOST_GAIN = 10.0, 1000.0
+_NONE = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Demands:
-    random_draws: Integers
-    learning: Integers
+    random_draws: Integers = no_rows()
+    learning: Integers = no_rows()
     # Draws to make before responsiveness is closed, if the doubt that calls for them remains.
-    last_draws: Integers
+    last_draws: Integers = no_rows()
     # Whether the model knows too few positives to be believed yet.
-    searching: bool
+    searching: bool = False
     # Whether the sample is large enough for figures to rest on.
-    sampled: bool
+    sampled: bool = True
 
 
 def gain_of(job: ReviewJob) -> float:
@@ -43,34 +43,22 @@ def gain_of(job: ReviewJob) -> float:
 
 
 def demands_of(
-    basis: Basis, belief: Belief, gain: float, learns: bool, unlike: list[bool]
+    basis: Basis, belief: Belief, doubts: list[Doubt], gain: float, learns: bool
 ) -> Demands:
-    """`learns`: the posteriors are our own learner's. `unlike` has a flag for each volume."""
+    """`doubts` has one for each volume. `learns`: the posteriors are our own learner's."""
     answered = basis.responsive != UNKNOWN
-    none = np.zeros(0, np.int64)
-    if not belief.calibrated_here:
-        return Demands(none, none, none, searching=False, sampled=True)
-    documents = sum(len(volume.order) for volume in basis.volumes)
-    draws, learning, last, searching, sampled = [none], [none], [none], False, True
-    for volume, is_unlike in zip(basis.volumes, unlike, strict=True):
-        # Random examples speak for each volume in proportion.
-        credit = basis.random_examples * len(volume.order) // max(documents, 1)
-        found, done = volume.found, volume.judged
-        chance = SETTINGS.chance_hidden_in_new_volume
-        if not is_unlike:
-            found, done = basis.found, len(basis.judged.rows)
-            foreign = basis.foreign_examples
-            chance = SETTINGS.chance_hidden_after_foreign if foreign else SETTINGS.chance_hidden
+    draws, learning, last, searching, sampled = [_NONE], [_NONE], [_NONE], False, True
+    for volume, doubt in zip(basis.volumes, doubts, strict=True):
+        credit = basis.random_examples_in(volume)
         # A proof's sample guards against what is hidden.
-        size = volume.draws_that_pay(chance * (basis.proof is None), gain)
-        # A responsive document that the model would never have reached may be one of many.
-        hits = belief.posteriors[volume.order[basis.responsive[volume.order] == YES], 0]
-        surprises = np.count_nonzero(hits * (gain + 1) < SETTINGS.surprise) / max(len(hits), 1)
-        larger = volume.draws_that_pay(min(SETTINGS.chance_for_surprises * surprises, 1), gain)
-        last.append(volume.draws(answered, max(larger - credit, 0)))
-        draws.append(volume.draws(answered, max(size - credit, 0)))
+        first = 0 if basis.proof else doubt.prior
+        for rows, chance in ((draws, first), (last, doubt.posterior)):
+            rows.append(volume.draws(answered, volume.draws_that_pay(chance, gain) - credit))
         sampled &= len(volume.sample) + credit >= volume.fewest_draws
-        effort = search_effort(len(volume.order), found, gain) if learns or is_unlike else 0
+        found, done = basis.found, len(basis.judged.rows)
+        if doubt.is_unlike:
+            found, done = volume.found, volume.judged
+        effort = search_effort(len(volume.order), found, gain) * (learns or doubt.is_unlike)
         if done < effort and volume.judged < len(volume.order):
             at_random, ranked = search(volume, answered, belief.merits, effort - done, not found)
             draws.append(at_random)
@@ -92,24 +80,3 @@ def top_up(plan: ReviewPlan, basis: Basis, belief: Belief) -> Integers:
         return plan.batch[:0]
     unread = np.flatnonzero((plan.decisions == WITHHOLD) & (basis.responsive == UNKNOWN))
     return unread[best_first(belief.posteriors[unread, 0], size - due)]
-
-
-def unlike_earlier(
-    collection: Collection, features: ReviewFeatures | None, volumes: list[Volume]
-) -> list[bool]:
-    """For each volume: whether it differs from the earlier ones. Untested, it may differ."""
-    if features is None or len(volumes) == 1:
-        return [False, *[True] * (len(volumes) - 1)]
-
-    def test() -> list[bool]:
-        numbers = np.zeros(collection.size, np.int32)
-        for number, volume in enumerate(volumes):
-            numbers[volume.order] = number
-        rows = features.shuffled
-        return [False] + [
-            not features.resemble(rows[numbers[rows] == number], rows[numbers[rows] < number])
-            for number in range(1, len(volumes))
-        ]
-
-    parts = tuple(xxhash.xxh3_128_digest(volume.order.data) for volume in volumes)
-    return collection.prepared(("volumes differ", features.name, parts), test)

@@ -100,6 +100,9 @@ class Ranking:
             fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
             head = fit.head.astype(np.float32)
             table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients[:-1]))
+        responsive = judged.labels[:, 0] == YES
+        share = np.count_nonzero(judged.labels[responsive, 1] == YES) / (responsive.sum() + 1)
+        table[:, 1] += np.float32(SETTINGS.unrecognised_privilege * share) * (1 - table[:, 1])
         return table
 
 

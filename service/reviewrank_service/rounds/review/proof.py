@@ -20,7 +20,7 @@ from reviewrank_service.rounds.lottery import mix
 
 CONFIDENCE = 0.95
 # The chance of a false proof that the first sample may take. Later ones share the rest.
-_FIRST_ALPHA, _LATER_ALPHA = 0.042, 0.007
+_FIRST_ALPHA, _LATER_ALPHA = 0.044, 0.005
 # How seldom a lottery that was never drawn looks as if it had been.
 _BY_CHANCE = 1e-4
 

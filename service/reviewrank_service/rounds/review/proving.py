@@ -11,10 +11,12 @@ from reviewrank_service.rounds.review.proof import Attempt, Proof, allowed_misse
 from reviewrank_service.rounds.review.sample import demand_size
 
 # The model's count of what is hidden may be out by these factors.
-_ERRORS = np.array([0.5, 1.0, 1.7])[:, None]
+_ERRORS = np.array([0.7, 1.4, 2.5])[:, None]
 # The shares of what is left that a sample may come to cover.
 _COVERAGES = np.geomspace(1e-5, 1, 120)
 _DEPTHS = 14
+# The marker grows a little as more is judged, and nobody wants a round for one more draw.
+_SPARE_DRAWS = 3
 # A sample is given up only for a way that looks this much cheaper.
 _RELUCTANCE = 1.3
 
@@ -64,6 +66,6 @@ def _mean_coverage(passes: Flags) -> float:
 def _draws(proof: Proof, attempt: Attempt) -> Integers:
     """As many as would pass if none of them were a hit."""
     sizes = np.unique(np.linspace(attempt.sampled + 1, len(attempt.order), 500).astype(int))
-    passes = attempt.passes(np.maximum(sizes - attempt.marker, 0))
+    passes = attempt.passes(np.maximum(sizes - attempt.marker - _SPARE_DRAWS, 0))
     rows = attempt.order[: sizes[passes.argmax()] if passes.any() else None]
     return rows[proof.responsive[rows] == UNKNOWN]

@@ -18,7 +18,7 @@ from reviewrank_service.decisions.review.checks import check_job
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.rounds.inputs import RoundInputs, model_file
 from reviewrank_service.rounds.judgments import resolve
-from reviewrank_service.rounds.review import claims
+from reviewrank_service.rounds.review import claims, hidden
 from reviewrank_service.rounds.review.basis import Basis
 from reviewrank_service.rounds.review.belief import Belief, belief_of
 from reviewrank_service.rounds.review.demands import (
@@ -26,7 +26,6 @@ from reviewrank_service.rounds.review.demands import (
     demands_of,
     gain_of,
     top_up,
-    unlike_earlier,
 )
 from reviewrank_service.rounds.review.features import ReviewFeatures
 from reviewrank_service.rounds.review.findings import findings_of
@@ -56,13 +55,19 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
     belief = belief_of(request, inputs, matter, basis, features)
 
     learns = not (inputs.scores or inputs.model) and options.training == "best"
-    unlike = unlike_earlier(collection, features, basis.volumes)
-    demands = demands_of(basis, belief, gain_of(job), learns, unlike)
+    gain, demands = gain_of(job), Demands()
+    if learns and not basis.found:
+        belief = replace(belief, posteriors=_unknowing(belief.posteriors, basis, gain))
+    if belief.calibrated_here:
+        unlike = hidden.unlike_earlier(collection, features, basis.volumes)
+        foreign = basis.foreign_examples or inputs.model is not None
+        doubts = hidden.doubts_of(basis, belief.posteriors[:, 0], unlike, foreign, gain)
+        demands = demands_of(basis, belief, doubts, gain, learns)
+        posteriors = hidden.allowing_for(doubts, basis.volumes, belief.posteriors)
+        belief = replace(belief, posteriors=posteriors)
     # Whole queues go out only where no answer can change the posteriors much.
     in_rounds = belief.calibrated_here and (options.learn or not basis.random_examples)
     job = replace(job, learning=in_rounds or request.job.learning)
-    if learns and not basis.found:
-        belief = replace(belief, posteriors=_unknowing(belief.posteriors, basis, gain_of(job)))
     evidence = _evidence(inputs, basis, belief, demands)
     plan = _plan(job, matter, basis, belief, demands)
     if demands.searching and len(plan.batch):
@@ -125,9 +130,9 @@ def _evidence(inputs: RoundInputs, basis: Basis, belief: Belief, demands: Demand
         return "judgments"
     if demands.searching or not demands.sampled:
         return "none"
-    if (basis.judged.rows[~basis.examples] < inputs.collection.size).any():
-        return "judgments"
-    return "examples" if basis.random_examples else "none"
+    if basis.random_examples and basis.examples.all():
+        return "examples"
+    return "judgments" if (basis.responsive > UNKNOWN).any() else "none"
 
 
 def _plan(

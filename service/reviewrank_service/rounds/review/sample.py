@@ -56,7 +56,7 @@ class Volume:
 
     def draws(self, answered: Flags, size: int) -> Integers:
         """The rows that bring the sample to `size`."""
-        head = self.order[:size]
+        head = self.order[: max(size, 0)]
         return head[~answered[head]]
 
 

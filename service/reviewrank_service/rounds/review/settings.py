@@ -15,10 +15,10 @@ class RoundSettings:
     # The largest share of a collection that may plausibly hide, where few have been found.
     hidden_share: float = 0.03
     # The chance that a cluster of responsive documents hides from the model: as a rule, after
-    # examples that are unlike the collection, and in a volume that is unlike the earlier ones.
+    # examples or a model from elsewhere, and in a volume that is unlike the earlier ones.
     chance_hidden: float = 0.03
-    chance_hidden_after_foreign: float = 0.1
-    chance_hidden_in_new_volume: float = 1.0
+    chance_hidden_after_foreign: float = 0.25
+    chance_hidden_in_new_volume: float = 0.7
     # A positive is a surprise if its posterior is under this share of one that is worth a review.
     # The chance of a hidden cluster is then this many times their share of the positives.
     surprise: float = 0.25
@@ -37,6 +37,8 @@ class RoundSettings:
     tail_evidence: float = 1.0
     tail: tuple[Prior, Prior] = ((0.25, 0.5), (0.15, 0.5))
     chosen_tail: Prior = (-0.2, 0.4)
+    # The share of privileged documents that look like no other, and so may be any document.
+    unrecognised_privilege: float = 0.04
     # How far a later volume's log odds stray from the first's.
     volume: Prior = (0.0, 0.7)
     # For posteriors from elsewhere: their shift, their tilt, and our own evidence beside them.

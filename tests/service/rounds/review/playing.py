@@ -18,7 +18,9 @@ def matter(size, seed=0, **shares):
     for row in range(size):
         words = list(random.choice(FILLER, 60))
         for topic, flags in about.items():
-            words += list(random.choice(TOPICS[topic], 5 if flags[row] else random.binomial(1, 0.1)))
+            words += list(
+                random.choice(TOPICS[topic], 5 if flags[row] else random.binomial(1, 0.1))
+            )
         texts.append(" ".join(random.permutation(words)))
     return texts, *about.values()
 

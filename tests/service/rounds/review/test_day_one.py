@@ -109,7 +109,7 @@ def test_a_minimum_recall_is_not_met_on_no_evidence(client):
 def test_the_rounds_need_only_rows_and_answers(client):
     texts, wanted = matter(800, pump=0.1)
     review = client.start_review(documents=texts, request="pump", privilege=False)
-    for _ in range(3):
+    while review.result().plan.totals.evidence == "none":
         batch = review.next_batch()
         review.record(batch, wanted[batch.rows])
     bare = replace(review.judgments, times=None, selections=None)
@@ -157,7 +157,9 @@ def test_an_opinion_is_trusted_as_far_as_it_has_been_right(client, opinion, most
 def test_who_wrote_to_whom_feeds_the_model(client):
     texts, _ = matter(1200, pump=0)
     wanted = np.random.default_rng(1).random(1200) < 0.08
-    senders = [f"p{row % 40}@{'rival' if flag else 'firm'}.example" for row, flag in enumerate(wanted)]
+    senders = [
+        f"p{row % 40}@{'rival' if flag else 'firm'}.example" for row, flag in enumerate(wanted)
+    ]
     job = ReviewJob(responsive=known(wanted))
     review = client.start_review(documents=texts, job=job, privilege=False, fields=Fields(senders))
     reviews, found = play(review, wanted)

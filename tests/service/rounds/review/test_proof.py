@@ -6,7 +6,6 @@ import pytest
 from reviewrank import Batch, Budget, ReviewJob
 from reviewrank.values.arrays import UNKNOWN
 from reviewrank_service.rounds.review.proof import Proof
-from reviewrank_service.rounds.review.proving import next_for_proof
 from tests.service.rounds.review.playing import matter, play
 
 
@@ -47,7 +46,9 @@ def test_the_sample_is_found_again_in_other_order_and_from_answers_alone(client,
 def test_an_overturn_takes_a_document_from_the_found_and_keeps_the_sample(client, proved):
     review, texts, _, _ = proved
     before = review.result().proof
-    again = client.start_review(documents=texts, judgments=review.judgments, prove_recall=0.8, seed=7)
+    again = client.start_review(
+        documents=texts, judgments=review.judgments, prove_recall=0.8, seed=7
+    )
     again.record(Batch(np.array([review.classes().index("produce")]), "responsive"), [False])
     after = again.result().proof
     assert (after.found, after.found_since) == (before.found - 1, before.found_since)
@@ -63,21 +64,28 @@ def test_a_budget_that_runs_out_leaves_the_proof_failed(client):
     assert not review.result().proof.passed
 
 
-def run_to_proof(seed, hidden):
-    """80 are found already, and the model is sure that no more are left."""
+def passes_while_false(seed, hidden):
+    """80 are found already. One sample is drawn, and looked at after every 25 documents."""
     responsive = np.full(600, UNKNOWN, np.int8)
     responsive[:80], truth = 1, np.arange(600) < 80 + hidden
-    while True:
-        found = int((responsive == 1).sum())
-        proof = Proof.of(0.8, seed, np.arange(600), responsive, found)
-        if proof.result.passed:
-            return found / truth.sum(), proof.result
-        rows = np.concatenate(next_for_proof(proof, np.full(600, 1e-4), gain=10))
-        responsive[rows] = truth[rows]
+    order = Proof.of(0.8, seed, np.arange(600), responsive, 80).next_attempt().order
+    for end in range(25, len(order), 25):
+        responsive[order[:end]] = truth[order[:end]]
+        if (found := int((responsive == 1).sum())) >= 0.8 * truth.sum():
+            return False
+        if Proof.of(0.8, seed, np.arange(600), responsive, found).result.passed:
+            return True
+    return False
 
 
-@pytest.mark.parametrize("hidden", [24, 40])
-def test_proofs_are_seldom_false_whatever_the_model_thinks(hidden):
-    recalls, proofs = zip(*(run_to_proof(seed, hidden) for seed in range(60)), strict=True)
-    assert np.mean(np.array(recalls) < 0.8) <= 0.05
-    assert np.mean([proof.unjudged for proof in proofs]) > 100, "a census would prove nothing"
+def test_a_recall_just_short_of_the_target_is_seldom_proved():
+    assert np.mean([passes_while_false(seed, hidden=26) for seed in range(100)]) <= 0.05
+
+
+def test_hidden_documents_are_found_before_the_proof_passes(client):
+    texts, visible = matter(700, pump=0.08)
+    wanted = visible | (np.random.default_rng(5).random(700) < 0.05)
+    settings = {"request": "pump", "privilege": False, "prove_recall": 0.8}
+    _, found = play(client.start_review(documents=texts, **settings), wanted)
+    assert visible.sum() / wanted.sum() < 0.7
+    assert found[wanted].mean() >= 0.8
