@@ -114,3 +114,8 @@ def test_groups_equal_those_found_by_sorting():
     groups = Groups.of(keys, keys == 0)
     np.testing.assert_array_equal(groups.first[keys != 0], first[inverse][keys != 0])
     np.testing.assert_array_equal(groups.sizes(), np.bincount(groups.first)[groups.first])
+
+
+def test_identical_texts_of_different_files_are_not_duplicates():
+    result = plan([IN_DOUBT] * 5, fingerprints=[9, 9, 9, 9, 8], file_hashes=[0, 0, 1, -1, 0])
+    assert sorted(result.queue) == [0, 2, 3, 4]
