@@ -140,6 +140,12 @@ _MATTER = (
         "the name says so, or with NAME=privileged. May be repeated.",
     ),
     click.option(
+        "--max-logo-bytes",
+        type=click.IntRange(0),
+        default=0,
+        help="A picture of this size in a mail's body is a logo, and sends it to no reviewer.",
+    ),
+    click.option(
         "--max-text-bytes",
         type=click.IntRange(1, MAX_TEXT_BYTES),
         default=MAX_TEXT_BYTES,

@@ -53,6 +53,7 @@ setup_options = gathered(
         help="Review: what reviews and mistakes cost.",
     ),
     click.option("--request", default="", metavar="TEXT", help="Review: what was asked for."),
+    click.option("--privilege/--no-privilege", default=True, help="Without it, one question."),
     frame_option,
     *measure_options,
 )

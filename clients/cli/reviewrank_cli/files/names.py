@@ -65,7 +65,7 @@ FAMILY = tiers(
     "family, family id",
     "group identifier, family group, family identifier, group id",
     f"{_OWN} + {_FIRST} + {_ATTACH} + |no|number|id, {_OWN} + {_ATTACH} + {_FIRST}",
-    f"|doc|document|email + family|fam|family group|attachment group|attach group + {_KEY}",
+    f"|doc|document|email + family|fam|family group|attachment group|attach group + {_KEY}|ref",
     f"{_PRODUCED} + {_FIRST} + {_ATTACH}, {_PRODUCED} + {_ATTACH} + {_FIRST}, "
     f"{_FIRST} + {_ATTACH} + bates",
     f"|bates + {_ATTACH} + range, attachment group, doc|document|email + family",
@@ -74,6 +74,8 @@ FAMILY = tiers(
 PARENT = tiers(
     "parent, parent id, parent doc id, parent document id, parent control number",
     f"parent + {_KEY}|doc|document|control no|beg doc|bates|beg bates, attach parent id",
+    "attach|attachment + parent, host + id|ref|reference|document|doc id|document id",
+    "root|top level|top parent + id|doc id|document id",
 )
 CHILDREN = tiers(
     "attach|attachment|child + |doc|document + id|ids, children, attachment control numbers"
@@ -157,7 +159,7 @@ KNOWN = OF_CONTENT.union(
 ).union(*CHILDREN, *JUDGE, *JUDGED_AT, *ROUND, *SELECTION, *EARLIER_ANSWERS, LOG_DETAILS, _METADATA)
 
 # How survey platforms mark a question that was skipped or not shown.
-UNANSWERED = re.compile(r"-(9{1,4}|9{1,3}[678]|66|77|88)(\.0+)?")
+UNANSWERED = re.compile(r"-(9{1,4}|9{1,3}[678]|66|77|88)(\.0+)?|__NA__|\{\}")
 # What a spreadsheet shows for a formula that failed, in its commonest languages.
 _ERROR = re.compile(
     r"#(N/?[ABDV]|(NAME|NOME?|NAAM|¿NOMBRE)\?|GETTING_DATA|¡?(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|"
@@ -174,15 +176,15 @@ def is_error(cell: str) -> bool:
 
 _DECIMAL_ZEROS = re.compile(r"(?<=^[01])([.,]0*)?(e\+0+)?$")
 _ANSWERS = {
-    **dict.fromkeys(("1", "+1", "y", "yes", "t", "true", "x", "✓", "✔"), YES),
-    **dict.fromkeys(("ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "selected"), YES),
-    **dict.fromkeys(("0", "n", "no", "f", "false", "not selected"), NO),
-    **dict.fromkeys(("checked", "ticked", "mentioned", "quoted", "genannt"), YES),
-    **dict.fromkeys(("unchecked", "unticked", "unselected", "nicht genannt"), NO),
-    **dict.fromkeys(("not checked", "not ticked", "not mentioned", "not quoted"), NO),
-    **dict.fromkeys(("nein", "falsch", "non", "faux", "falso"), NO),
-    **dict.fromkeys(("", "?", "-", "na", "n/a", "nan", "null", "unknown", "unsure"), UNKNOWN),
-    **dict.fromkeys(("unreviewed", "not reviewed", "needs further review"), UNKNOWN),
+    word: answer
+    for answer, spellings in {
+        YES: "1|+1|y|yes|t|true|x|✓|✔|☑|ja|wahr|oui|vrai|si|sí|sim|verdadero|selected|checked|"
+        "ticked|mentioned|quoted|genannt",
+        NO: "0|n|no|f|false|☐|nein|falsch|non|faux|não|falso|unselected|unchecked|unticked|"
+        "not selected|not checked|not ticked|not mentioned|not quoted|nicht genannt",
+        UNKNOWN: "|?|-|na|n/a|nan|null|unknown|unsure|unreviewed|not reviewed|needs further review",
+    }.items()
+    for word in spellings.split("|")
 }
 
 

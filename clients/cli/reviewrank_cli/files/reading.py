@@ -19,6 +19,7 @@ class Reading:
     text_root: Path | None = None
     first_feature: int | None = None
     max_text_bytes: int = MAX_TEXT_BYTES
+    max_logo_bytes: int = 0
     ignore_column: tuple[str, ...] = ()
     # For the documents of a review.
     families: bool = True

@@ -19,7 +19,7 @@ from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.jobs.coding_call import CodingRun
 from reviewrank_cli.jobs.coding_files import write_deliverables
 from reviewrank_cli.jobs.coding_summary import coding_summary
-from reviewrank_cli.jobs.safeguards import checked_outputs, warn_of_dropped_answers
+from reviewrank_cli.jobs.safeguards import checked_outputs
 from reviewrank_cli.jobs.scoring import starting_model
 from reviewrank_cli.progress import note
 
@@ -83,7 +83,6 @@ def run_coding(
             theirs = [coding for coding in codings if coding.question in questions]
             results.append(run.call(questions, frames[n], codes[n], theirs))
 
-    warn_of_dropped_answers(wanted.out, classifier.reviewed)
     last_round = max((coding.round for coding in codings if coding.reviewed), default=0)
     with outputs:
         write_deliverables(outputs, wanted, survey, results, last_round + 1, weight)

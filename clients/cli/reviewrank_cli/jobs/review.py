@@ -23,7 +23,7 @@ from reviewrank_cli.files.review.matter import Matter, read_matter
 from reviewrank_cli.files.writing.writers import write_table
 from reviewrank_cli.jobs.review_summary import review_summary
 from reviewrank_cli.jobs.review_tables import ReviewTables
-from reviewrank_cli.jobs.safeguards import checked_outputs, warn_of_dropped_answers
+from reviewrank_cli.jobs.safeguards import checked_outputs
 from reviewrank_cli.jobs.scoring import round_options, started_from, starting_model
 from reviewrank_cli.manifest.recording import write_record
 from reviewrank_cli.report.findings import findings_of
@@ -101,7 +101,6 @@ def run_review(
     )
     tables = ReviewTables(matter, request, result)
     handed_out = tables.handed_out(wanted.queue_size)
-    warn_of_dropped_answers(wanted.out, classifier.reviewed)
     with outputs:
         write_table(outputs, wanted.out, tables.plan)
         if wanted.queue:

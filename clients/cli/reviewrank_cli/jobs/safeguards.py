@@ -30,28 +30,39 @@ def checked_outputs(
         check_table_path(path)
     for path in lists_to_fill_in:
         refuse_to_lose_work(path)
+    _compare_with_last_run(out, classifier.reviewed)
     return outputs
 
 
-def warn_of_dropped_answers(out: Path, reviewed: Sequence[Path]) -> None:
+def _compare_with_last_run(out: Path, reviewed: Sequence[Path]) -> None:
     """Nothing is remembered between runs, so a file that is left out takes its answers with it."""
     try:
         earlier = read_record(record_path(out))
     except (OSError, FileProblem):
         return
     given = click.get_current_context().params
+
+    def recorded(option: str) -> list[str]:
+        return list(map(str, paths)) if type(paths := earlier.options.get(option)) is list else []
+
+    def place(name: str) -> Path:
+        return (out.parent / name).resolve()
+
+    # The same matter goes on if it has answers, and a volume of the last run.
+    volumes = {path.resolve() for path in given.get("collection", ())}
+    goes_on = reviewed and not volumes.isdisjoint(map(place, recorded("collection")))
     for name in ("attorneys", "privilege_term", "released", "prove_recall"):
         if earlier.options.get(name) and not given.get(name):
-            note(f"Warning: the last run had --{name.replace('_', '-')}, and this one does not.")
+            cause = f"the last run had --{name.replace('_', '-')}, and this one does not"
+            if goes_on and name != "prove_recall":
+                fix = f"give it again or, to do without, delete {record_path(out)}"
+                raise FileProblem(out, f"{cause}; {fix}")
+            note(f"Warning: {cause}.")
     if reviewed and (seed := earlier.options.get("seed", 0)) != given["seed"]:
         note(f"Warning: the last run had --seed {seed}. Its random draws no longer count as such.")
     hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
-    listed_then = earlier.options.get("reviewed")
-    if dropped := [
-        name
-        for name in map(str, listed_then if isinstance(listed_then, list) else ())
-        if earlier.inputs.get(name) not in hashes and (out.parent / name).resolve() not in places
-    ]:
+    others = (name for name in recorded("reviewed") if place(name) not in places)
+    if dropped := [name for name in others if earlier.inputs.get(name) not in hashes]:
         note(
             f"Warning: the last run had {listed(dropped)} as --reviewed, and this one does not. "
             "Answers that are only there no longer count."

@@ -30,10 +30,16 @@ def compare(first: Path, second: Path) -> tuple[bool, str]:
 
 def _read(path: Path) -> tuple[list[tuple[str, ...]], np.ndarray]:
     table = Table(path, Reading())
-    if "rank" not in table.names:
+    # With several questions, a column's name starts with its question's.
+    starts = [name.removesuffix("same_as") for name in table.names if name.endswith("same_as")]
+    ranked = [
+        n for n, name in enumerate(table.names) if name in [f"{s}rank" for s in starts or [""]]
+    ]
+    if not ranked:
         raise table.problem("it is not a result of `review` or `code`")
-    columns = [table.names.index(name) for name in ("rank", *_DECIDED) if name in table.names]
-    rows = [tuple(restored(cells[n]) for n in columns) for _, cells in table.rows()]
-    ranks = np.array([float(row[0] or 0) for row in rows])
+    columns = [n for n, name in enumerate(table.names) if name.endswith(_DECIDED)]
+    rows = [cells for _, cells in table.rows()]
+    ranks = np.array([float(cells[n] or 0) for cells in rows for n in ranked])
+    decided = [tuple(restored(cells[n]) for n in columns) for cells in rows]
     # A row with no rank comes after all the others.
-    return [row[1:] for row in rows], np.where(ranks > 0, ranks, ranks.max() + 1)
+    return decided, np.where(ranks > 0, ranks, ranks.max() + 1)

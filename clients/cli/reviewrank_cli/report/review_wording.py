@@ -41,7 +41,8 @@ def next_step(result: ReviewRound) -> Step:
     if len(plan.queue):
         return Step(
             f"Settle {count(len(plan.queue), 'undecided document')}.",
-            "A reviewer could not say, or two answers disagree. A later answer settles it.",
+            "A reviewer could not say, or two answers disagree. Only an answer that is known to be "
+            "later settles it: give it in a new queue, date both, or delete the earlier one.",
         )
     if counts.pending:
         return Step("Raise the budget.", "What is pending needs a review that it cannot pay.")

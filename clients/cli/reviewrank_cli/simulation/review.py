@@ -1,7 +1,10 @@
 """What each method of review costs on one trial."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from reviewrank import Client, Costs, PriorOptions, Priors, Scores
 from reviewrank.values.arrays import YES, Flags
@@ -29,10 +32,12 @@ def default_outcome(client: Client, trial: Trial, costs: Costs, **brief: Any) ->
     return Outcome.of(review.result().plan.provisional, (asked[0], asked[1]), trial.truth, costs)
 
 
-def published_scores(client: Client, trial: Trial) -> tuple[Scores, Priors]:
+def published_scores(client: Client, trial: Trial, privilege: bool = True) -> tuple[Scores, Priors]:
     """MINECORE's classifier, and what EMQ makes of it. Neither knows of duplicates."""
     model = client.train(trial.examples, trial.known, task="review", method="paper")
     scores = Scores(client.score(trial.collection, model).posteriors, model.card)
+    if not privilege:
+        scores = replace(scores, posteriors=scores.posteriors * np.array([1, 0], np.float32))
     return scores, client.estimate_priors(scores, PriorOptions("emq"))
 
 
@@ -54,14 +59,17 @@ def published_outcomes(
 
 
 def with_best_sample(
-    client: Client, trials: Iterable[Trial], costs: Costs
+    client: Client, trials: Iterable[Trial], costs: Costs, privilege: bool = True
 ) -> dict[Method, tuple[int, Outcome]]:
     """Each published method pays for its examples, and has the trial that suits it in hindsight."""
     best: dict[Method, tuple[int, Outcome]] = {}
     for trial in trials:
         sample = evaluation.fully_manual(trial.known == YES, costs)
-        rest = published_outcomes(*published_scores(client, trial), trial.truth, costs)
+        rest = published_outcomes(*published_scores(client, trial, privilege), trial.truth, costs)
         for method, outcome in rest.items():
-            if method not in best or (sample + outcome).cost < best[method][1].cost:
-                best[method] = len(trial.known), sample + outcome
+            whole = (
+                sample + outcome if privilege else replace(sample + outcome, privilege_reviews=0)
+            )
+            if method not in best or whole.cost < best[method][1].cost:
+                best[method] = len(trial.known), whole
     return best

@@ -1,6 +1,7 @@
 """From a labelled file to a comparison of methods."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -68,10 +69,16 @@ def run_simulation(path: Path, setup: Setup, reading: Reading, server: Server) -
 def _review(
     client: Client, path: Path, setup: Setup, reading: Reading, costs: Costs
 ) -> tuple[str, Comparison, Part]:
-    labelled = _read_review(path, reading)
+    labelled = _read_review(path, reading, setup.privilege)
+    if not (privilege := setup.privilege):
+        labelled.answers[:, 1], costs = NO, replace(costs, review_privileged=0)
     day_one, *sampled = _trials(path, labelled, setup, _MOST_DOCUMENTS, _REVIEW_SAMPLES)
-    published = review.with_best_sample(client, progress(sampled, "Replaying", "samples"), costs)
-    ours = review.default_outcome(client, day_one, costs, request=setup.request, seed=setup.seed)
+    published = review.with_best_sample(
+        client, progress(sampled, "Replaying", "samples"), costs, privilege
+    )
+    ours = review.default_outcome(
+        client, day_one, costs, request=setup.request, seed=setup.seed, privilege=privilege
+    )
     outcomes = {default_method(): ours} | {name: run[1] for name, run in published.items()}
     comparison = review_comparison(outcomes, {name: run[0] for name, run in published.items()})
     design = _design(day_one, sampled, "the request" if setup.request else "nothing", setup.seed)
@@ -109,17 +116,19 @@ def _design(day_one: Trial, sampled: Sequence[Trial], start: str, seed: int) -> 
     )
 
 
-def _read_review(path: Path, reading: Reading) -> Examples:
+def _read_review(path: Path, reading: Reading, privilege: bool) -> Examples:
     """Reviewers code privilege on responsive documents only, and elsewhere it has no cost."""
-    if (reading.responsive_label is None) != (reading.privileged_label is None):
-        raise click.UsageError("a replay needs both --responsive-label and --privileged-label")
+    if privilege and (reading.responsive_label is None) != (reading.privileged_label is None):
+        raise click.UsageError(
+            "a replay needs both --responsive-label and --privileged-label, or --no-privilege"
+        )
     labelled = read_review_examples(path, reading)
     responsive, privileged = labelled.answers.T
-    open_rows = (responsive == UNKNOWN) | ((responsive != NO) & (privileged == UNKNOWN))
+    open_rows = (responsive == UNKNOWN) | ((responsive != NO) & (privileged == UNKNOWN) & privilege)
     if open_rows.any():
         ids = listed([labelled.ids[row] for row in np.flatnonzero(open_rows)], 5)
         cause = f"a replay needs `responsive` and, where that is yes, `privileged`; {ids} lack one"
-        raise FileProblem(path, cause)
+        raise FileProblem(path, cause + ". For one question, pass --no-privilege" * privilege)
     if YES not in responsive:
         raise FileProblem(path, "no row is responsive")
     return labelled

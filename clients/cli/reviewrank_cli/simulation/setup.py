@@ -14,6 +14,7 @@ class Setup:
     replay_size: int | None
     seed: int
     request: str
+    privilege: bool
     frame: Path | None
     # A cost file, or a preset's name.
     costs: Path | str

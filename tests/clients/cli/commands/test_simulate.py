@@ -13,7 +13,7 @@ from reviewrank_cli.simulation.coding import (
 )
 from reviewrank_cli.simulation.trial import Trial
 from reviewrank_service.replay.review import Outcome
-from tests.clients.cli.commands.helpers import answers, documents, load, save
+from tests.clients.cli.commands.helpers import answers, documents, load, only, save
 from tests.clients.cli.report.pages import Page
 from tests.synthetic import collection
 
@@ -49,6 +49,17 @@ def test_a_review_is_replayed_by_every_method(run):
     for ranking in ("uncertainty ranking", "relevance ranking"):
         for reviews in ("resp. reviews", "priv. reviews"):
             assert one[ranking][reviews] == one["MINECORE"][reviews]
+
+
+def test_a_review_of_one_question_is_replayed(run):
+    save("papers.csv", only(documents(200, seed=1), "id", "text", "responsive"))
+    assert "--no-privilege" in run("simulate papers.csv", fails=True)
+    run("simulate papers.csv --no-privilege --train-size 40 --out table.csv")
+    table = figures("table.csv")
+    assert table["fully manual"]["cost"] == 200
+    for row in table.values():
+        assert row["cost"] == row["resp. reviews"] + row["of mistakes"]
+        assert row["priv. reviews"] == row["leaked"] == 0
 
 
 def test_coding_is_replayed_by_every_method(run):

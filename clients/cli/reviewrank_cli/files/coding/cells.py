@@ -1,5 +1,6 @@
 """What the cells of code columns say, with what programs write for an empty one taken out."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,15 +8,17 @@ import numpy as np
 
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
 from reviewrank_cli.files import names
-from reviewrank_cli.files.coding.codes import CodeList, code_key, natural, split_codes
+from reviewrank_cli.files.coding.codes import CodeList, code_key, code_name, natural, split_codes
 from reviewrank_cli.files.coding.columns import CodeColumns, value_map
 from reviewrank_cli.files.coding.separators import UnclearCode, separated
 from reviewrank_cli.files.errors import quoted
 from reviewrank_cli.files.tables.collection import Collection
 
 # Keys of cells, unless the frame has such a code. SPSS writes #NULL!, and a full stop has no key.
-_EMPTY = frozenset({"", "-", "nan", "null", "<na>", "#null!", "\\n"})
-_PADDING = frozenset({"0", "-1", "na", "n/a", "none"})
+_EMPTY = frozenset({"", "-", "--", "(blank)", "[]", "nan", "null", "<na>", "#null!", "\\n"})
+_ITEM = r"""'[^']*'|"[^"]*"|\d+"""
+_WIDE_SIGNS = str.maketrans("，、；", ",,;")
+_PADDING = frozenset({"0", "-1", "na", "n/a", "n.a", "none"})
 
 # A row's codes in the coder's order, as positions in the list. None: its cells are empty.
 Given = tuple[int, ...] | None
@@ -78,13 +81,20 @@ def _cells(rows: Collection, column: int, codes: CodeList, places: Sequence[int]
             meanings[cell] = mapped.get(key, cell.strip())
         elif key in _EMPTY or names.UNANSWERED.fullmatch(key) or key.startswith("no to "):
             meanings[cell] = ""
-        elif names.is_error(cell):
+        elif any(map(names.is_error, re.split("[;,|]", cell))):
             fix = f"mend it, or pass --map-value '{cell.strip()}=empty'"
             cause = f"{quoted(cell)} is a spreadsheet's error, and no code; {fix}"
             raise rows.problem(cause, places[cells.index(cell)], column)
         else:
-            meanings[cell] = cell.strip()
+            meanings[cell] = _unlisted(cell.strip()).translate(_WIDE_SIGNS)
     return [meanings[cell] for cell in cells]
+
+
+def _unlisted(cell: str) -> str:
+    """A list as Python and JSON write it: [101, 102] or ['Price', 'Staff']."""
+    if not re.fullmatch(rf"\[\s*(?:(?:{_ITEM})\s*(?:,\s*|(?=\])))+\]", cell):
+        return cell
+    return ";".join(code_name(re.sub("^['\"]|['\"]$", "", one)) for one in re.findall(_ITEM, cell))
 
 
 def _mentions(
@@ -100,11 +110,15 @@ def _mentions(
         c for c in later if c == "NA" or (padded and (code_key(c) in _PADDING or c in declared))
     }
     nothing = {cell for cell in padding | declared if codes.find(cell) is None}
-    for cell in sorted({cell for cells in columns for cell in cells} & ({"NA"} | declared)):
+    every = {cell for cells in columns for cell in cells}
+    # R writes NA for an empty cell. N/A may be a code's name, but hardly among numbers.
+    worded = {cell for cell in every if any(map(str.isalpha, cell))}
+    doubtful = worded if set(map(names.plain, worded)) == {"na"} else {"NA"}
+    for cell in sorted(every & (doubtful | declared)):
         labelled = any(cell in table.columns[n].value_labels for n in shape.columns)
         if codes.find(cell) is not None or cell in padding:
             continue
-        if codes.closed or cell.startswith("-") or (cell == "NA" and reading.empty_codes):
+        if codes.closed or cell.startswith("-") or (cell in doubtful and reading.empty_codes):
             nothing.add(cell)
         elif labelled or cell in value_map(reading.map_value).values():
             nothing.discard(cell)

@@ -13,6 +13,8 @@ from reviewrank_cli.files.coding.codes import CodeList
 from reviewrank_cli.files.coding.codings import Coding
 from reviewrank_cli.files.coding.frame import Frame
 from reviewrank_cli.files.coding.offered import offered_codes
+from reviewrank_cli.files.errors import listed
+from reviewrank_cli.progress import note
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,12 @@ def verdicts(
     old = {old for entry in frame.entries for old in entry.formerly}
     new = np.isin(codes.names, list(set(young) - old))
     in_model = np.isin(range(len(codes.names)), list(map(codes.find, modelled)))
-    offered = offered_codes(codings, given, np.full_like(new, codes.closed), new, in_model)
+    offered, assumed = offered_codes(codings, given, np.full_like(new, codes.closed), new, in_model)
+    if late := [codes.names[code] for code in np.flatnonzero(assumed)]:
+        note(
+            f"Some files never use {listed(late)}, and are taken to have had no need of it. If it "
+            "was added after they were coded, say so in a column `new` of the frame."
+        )
     return np.where(given, YES, np.where(offered, NO, UNKNOWN)).astype(np.int8)
 
 

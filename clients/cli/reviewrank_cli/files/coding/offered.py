@@ -24,8 +24,8 @@ _CUE_USES, _CUE_SHARE = 4, 0.75
 
 def offered_codes(
     codings: Sequence[Coding], given: Flags, framed: Flags, new: Flags, modelled: Flags
-) -> Flags:
-    """Codings by codes, as `given` is.
+) -> tuple[Flags, Flags]:
+    """Codings by codes, as `given` is; and the codes of which that could only be assumed.
 
     For each code: whether the frame has it, whether it calls it `new`, and whether it is in a
     model that was trained before any review.
@@ -50,26 +50,24 @@ def offered_codes(
             offered[at] |= bare & (known | own | (framed & ~new & ~given.any(axis=0)))
     reviewed = np.array([coding.reviewed for coding in codings], np.bool_)
     silent = ~offered & (reviewed & ~recorded)[:, None]
+    assumed = np.zeros_like(new)
     words = cache(lambda n: frozenset(names.words(codings[n].content[:2000])))
     for code in np.flatnonzero(silent.any(axis=0) & ~new):
-        had = offered[:, code] & reviewed
-        offered[:, code] |= silent[:, code] & _nothing_missed(
-            given[:, code], had, silent[:, code], words
-        )
+        had, uses = offered[:, code] & reviewed, int((given[:, code] & reviewed).sum())
+        is_rare = (uses - 1) * silent[:, code].sum() < _TELLING * max(had.sum(), 1)
+        # Only a code that the frame had can have been brought together by the ranking.
+        if not is_rare and framed[code] and _unlike(given[:, code], had, silent[:, code], words):
+            assumed[code] = True
+        offered[:, code] |= silent[:, code] & (is_rare or assumed[code])
     reviews = [at for at in sittings if codings[at[0]].reviewed]
-    return offered | (silent & _asked_twice(codings, reviews, given))
+    return offered | (silent & _asked_twice(codings, reviews, given)), assumed
 
 
-def _nothing_missed(
+def _unlike(
     given: Flags, had: Flags, silent: Flags, words: Callable[[int], frozenset[str]]
 ) -> bool:
-    """Whether one code's absence from the `silent` rows is as it would be if they had had it.
-
-    It is if the code is rare, or if they hold no answers like those that got it.
-    """
+    """Whether the `silent` rows hold no answers like those that got one code."""
     uses = np.flatnonzero(given & had).tolist()
-    if (len(uses) - 1) * silent.sum() < _TELLING * max(had.sum(), 1):
-        return True
     inside = Counter(word for n in uses for word in words(n))
     among = Counter(word for n in np.flatnonzero(had).tolist() for word in words(n))
     cues = {word for word, n in inside.items() if n >= max(_CUE_USES, _CUE_SHARE * among[word])}

@@ -10,7 +10,7 @@ from reviewrank_cli.files.coding.codes import CodeList, code_key
 from reviewrank_cli.files.errors import listed, quoted
 
 _MOST_WORDS = 30
-_WORD = re.compile(r"[^\s,|/+&]+")
+_WORD = re.compile(r"(?!- )[^\s,|/+&:]+")
 _NUMBERS = re.compile(r"[A-Za-z]{0,3}\d[\w.]*([\s,+&]+[A-Za-z]{0,3}\d[\w.]*)+")
 # A spreadsheet reads 101,102 as a number, and saves 101102 or 101.102.
 _RUN_TOGETHER = re.compile(r"(\d{2,3}?)((?:[.-]?[1-9]\d\d)+)")

@@ -38,7 +38,7 @@ def read_weights(survey: Survey, name: str | None) -> tuple[int | None, Floats |
                 raise table.problem(f"{table.describe([column])} may matter: {_FIX}")
         elif not about_one and _beside_measures(survey):
             note(f"{table.path}: {table.describe([column])} is a measurement, and weights nothing")
-        elif numbers.min() <= 1 and np.median(numbers) <= 3:
+        elif about_one or (numbers.min() <= 1 and np.median(numbers) <= 3):
             return column, numbers
         else:
             cause = f"{table.describe([column])} averages {numbers.mean():,.1f}, and not about 1"

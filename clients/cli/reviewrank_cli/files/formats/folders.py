@@ -35,7 +35,7 @@ def read_folder(path: Path, reading: Reading) -> Grid:
         for number, (file, stem, suffix) in enumerate(documents, 1):
             key = stem if stems_differ else file
             if suffix == ".mbox":
-                found = _mailbox(key, reader.locate(file, number))
+                found = _mailbox(key, reader.locate(file, number), reading)
             elif suffix in (".", *TEXT_SUFFIXES):
                 found = iter([(key, reader.document(reader.locate(file, number)))])
             else:
@@ -93,11 +93,11 @@ def _without_natives(files: list[tuple[str, str, str]]) -> list[tuple[str, str, 
     ]
 
 
-def _mailbox(key: str, place: str) -> Iterator[tuple[str, Mail]]:
+def _mailbox(key: str, place: str, reading: Reading) -> Iterator[tuple[str, Mail]]:
     with open(place, "rb") as stream:  # noqa: PTH123
         if stream.read(5) != b"From ":
             yield key, Mail(complete=False)
             return
     with closing(mailbox.mbox(place, create=False)) as box:
         for number, entry in enumerate(box.iterkeys(), 1):
-            yield f"{key}-{number}", read_mail(box.get_bytes(entry))
+            yield f"{key}-{number}", read_mail(box.get_bytes(entry), reading.max_logo_bytes)

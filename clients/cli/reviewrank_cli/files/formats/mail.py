@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from email.errors import MessageError
 from email.message import Message
+from html import unescape
 from html.parser import HTMLParser
 from pathlib import PurePath
 
@@ -37,6 +38,7 @@ class Mail:
     text: str = ""
     # False if a part could not be read, so that only a person can judge the whole.
     complete: bool = True
+    max_logo_bytes: int = 0
 
 
 def looks_like_mail(content: bytes, sign: bytes = b"from") -> bool:
@@ -45,8 +47,8 @@ def looks_like_mail(content: bytes, sign: bytes = b"from") -> bool:
     return bool(headers and re.search(rb"(?im)^(?:%b):" % sign, headers[0]))
 
 
-def read_mail(content: bytes) -> Mail:
-    mail = Mail()
+def read_mail(content: bytes, max_logo_bytes: int = 0) -> Mail:
+    mail = Mail(max_logo_bytes=max_logo_bytes)
     try:
         if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             content = decoded(content).encode()
@@ -101,11 +103,12 @@ def _part(part: Message, mail: Mail) -> str:
     if kind in ("message/rfc822", "message/global") and isinstance(inner := payload[0], Message):
         if packing == "base64":
             inner = _parsed(base64.b64decode(str(inner.get_payload())))
+        mail.complete &= packing != "quoted-printable"
         text = _message(inner, mail)
     elif isinstance(payload, list):
         texts = [_part(one, mail) for one in payload if isinstance(one, Message)]
         text = "\n\n".join(_without_repeats(texts) if kind == "multipart/alternative" else texts)
-    elif kind.endswith("-signature"):
+    elif kind.endswith("-signature") or _is_logo(part, mail.max_logo_bytes):
         return ""
     else:
         if packing:
@@ -113,6 +116,12 @@ def _part(part: Message, mail: Mail) -> str:
         text = _leaf(part, PurePath(name).suffix.lower(), mail)
     mail.complete &= not part.defects and packing in _TRANSFER_ENCODINGS
     return f"Attachment: {name}\n{text}" if name else text
+
+
+def _is_logo(part: Message, most_bytes: int) -> bool:
+    is_inline = "Content-ID" in part and part.get_content_disposition() != "attachment"
+    is_picture = is_inline and part.get_content_maintype() == "image"
+    return is_picture and 0 < len(part.get_payload(decode=True)) <= most_bytes
 
 
 def _leaf(part: Message, ending: str, mail: Mail) -> str:
@@ -130,6 +139,8 @@ def _leaf(part: Message, ending: str, mail: Mail) -> str:
         charset = meta[1].decode()
     text = _text(content, charset, mail).replace("\r\n", "\n")
     mail.complete &= not _PACKED.search(f"\n{text}")
+    pictures = re.findall(r"data:image/[\w+.-]+;base64,([\w+/=\s]+)", text) if is_html else ()
+    mail.complete &= all(len(one) * 0.75 <= mail.max_logo_bytes for one in pictures)
     return _Html(text, mail).text if is_html else text
 
 
@@ -154,26 +165,7 @@ def _without_repeats(texts: list[str]) -> list[str]:
 
 
 class _Html(HTMLParser):
-    _INLINE = frozenset(
-        [
-            "a",
-            "b",
-            "i",
-            "u",
-            "s",
-            "em",
-            "strong",
-            "span",
-            "font",
-            "sub",
-            "sup",
-            "small",
-            "big",
-            "o:p",
-            "wbr",
-            "mark",
-        ]
-    )
+    _INLINE = re.compile("a|b|i|u|s|em|strong|span|font|sub|sup|small|big|o:p|wbr|mark")
 
     def __init__(self, markup: str, mail: Mail) -> None:
         super().__init__()
@@ -185,12 +177,14 @@ class _Html(HTMLParser):
             mail.complete = False
         # What is left is cut off in a tag, a script or a comment, or is plain text at the end.
         mail.complete &= not self._hidden and "<" not in self.rawdata
-        lines = ("".join(self._parts) + self.rawdata.partition("<")[0]).split("\n")
+        lines = ("".join(self._parts) + unescape(self.rawdata.partition("<")[0])).split("\n")
         self.text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
 
     def handle_starttag(self, tag: str, attrs: object = None) -> None:
         self._hidden = tag in ("script", "style")
-        self._parts.append("" if tag in self._INLINE else " " if tag in ("td", "th") else "\n")
+        self._parts.append(
+            "" if self._INLINE.fullmatch(tag) else " " if tag in ("td", "th") else "\n"
+        )
 
     def handle_endtag(self, tag: str) -> None:
         self.handle_starttag(tag)

@@ -39,6 +39,7 @@ class TextFiles:
     def __init__(self, source: Path, reading: Reading) -> None:
         self._source, self._encoding, root = source, reading.encoding, reading.text_root
         self._most_bytes, self._given_up = reading.max_text_bytes, set[str]()
+        self._logo_bytes = reading.max_logo_bytes
         self._listings: dict[Path, dict[str, list[str]]] = {}
         folder = source if source.is_dir() else source.parent
         self.roots = [place.resolve() for place in (folder, root) if place is not None]
@@ -64,7 +65,7 @@ class TextFiles:
             self.give_up(place, f"it is past {self._most_bytes:,} bytes")
             return Mail(read_mail(content).headers if is_mail else {}, complete=False)
         if is_mail:
-            return read_mail(content)
+            return read_mail(content, self._logo_bytes)
         try:
             return Mail(text=decoded(content, self._encoding))
         except UnicodeError:

@@ -11,27 +11,9 @@ from reviewrank_cli.files.tables.table import WORKBOOKS, read_grid
 
 _ADDRESS = re.compile(r"[\w.%+'*-]*@[\w-]+(?:\.[\w-]+)+")
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|law|legal|example|[a-z]{2})")
-_HEADINGS = frozenset(
-    [
-        "name",
-        "names",
-        "fullname",
-        "firstname",
-        "lastname",
-        "attorney",
-        "attorneys",
-        "attorneyname",
-        "counsel",
-        "lawyer",
-        "lawyers",
-        "email",
-        "emails",
-        "emailaddress",
-        "address",
-        "addresses",
-        "domain",
-        "domains",
-    ]
+(_HEADINGS,) = names.tiers(
+    "name|attorney|lawyer|email|domain + |s, full|first|last|attorney + name, counsel, "
+    "email address, address, addresses"
 )
 
 

@@ -50,9 +50,9 @@ def _set(words: str) -> frozenset[str]:
 # The words that stand beside a question in a column's name, and what they make of the column.
 _MACHINE = _set(
     "p rr score scores probability prob rank predicted prediction confidence likelihood model ai "
-    "llm gpt air tar risk opinion suggested suggestion"
+    "llm gpt air tar risk suggested suggestion"
 )
-_RECORD = _set("date time timestamp id number count batch entry complete completed done")
+_RECORD = _set("date time timestamp id number count batch complete completed done")
 # "Privilege Reviewer" is a record too, where "Reviewer Privilege Call" is an answer.
 _RECORD_IF_LAST = _set("by on at reviewer reviewed coder")
 _REMARK = _set("note notes comment comments remark remarks rationale explanation")
@@ -60,23 +60,28 @@ _WARNING = _REMARK | _set(
     "potential potentially possible possibly screen screened screening hit hits term terms search "
     "needs need requires required"
 )
-_DESCRIPTION = _set("description desc narrative summary")
+_DESCRIPTION = _set("description desc narrative summary entry")
 _GROUND = _set(
     "basis bases type types kind reason reasons category categories ground grounds claim claims "
     "claimed asserted assertion to issue issues request requests rfp topic topics"
 )
-_PART = _set("redact redacted redaction redactions withhold withheld partial partially full part")
+_PART = _set(
+    "redact redacted redaction redactions withhold withheld partial partially full part "
+    "ac acp c wp awp litigation advice confidential"
+)
 _NEUTRAL = _set(
     "is a the for and or of doc document designation call coding code codes status decision "
     "determination assessment classification tag tags flag field value label final first second "
     "st nd pass level tier l lr fl sl qc review human manual attorney counsel legal y n yn yes no "
-    "log in treatment result reviewer reviewed coder coded by on"
+    "log in treatment result reviewer reviewed coder coded by on has contains content material "
+    "communication communications information answer outcome indicator confirmed"
 )
 _TAGS = _set(
     "designation call coding status decision determination tag tags classification treatment"
 )
+_INITIALS = "^(?:acp?|a?wp|lpp)(?: (?:acp?|a?wp))?$"
 _SUBJECT = re.compile(
-    rf"\b(?:is)?(not ?|non ?|ir)?(?:({SUBJECTS[0]}|^resp)|({SUBJECTS[1]})|({BASES}|^acp?$|^a?wp$))"
+    rf"\b(?:is)?(not ?|non ?|ir)?(?:({SUBJECTS[0]}|^resp)|({SUBJECTS[1]})|({BASES}|{_INITIALS}))"
     rf"(?:{'|'.join(sorted(_NEUTRAL | _GROUND | _DESCRIPTION, key=len)[::-1])})??\b"
 )
 _HOLD = re.compile(f"(?:is )?(?:{HOLDS}|{UNREVIEWED})")
@@ -116,9 +121,12 @@ def _by_name(table: Table, column: int, wording: Wording) -> CodingColumn | None
     name = spoken(table.names[column])
     subjects = list(_SUBJECT.finditer(name))
     rest = {word for word in _SUBJECT.sub(" ", name).split() if not word.isdecimal()}
-    if rest & _MACHINE or name.rpartition(" ")[2] in _RECORD_IF_LAST:
+    if rest & _MACHINE:
         return None
-    if rest & _RECORD and not (subjects and rest & (_WARNING - _REMARK)):
+    is_record = rest & _RECORD and not (subjects and rest & (_WARNING - _REMARK))
+    if is_record or name.rpartition(" ")[2] in _RECORD_IF_LAST:
+        if subjects:
+            _refuse_coding_values(table, column, wording)
         return None
     if not subjects:
         if _HOLD.fullmatch(name):
@@ -156,12 +164,14 @@ def _by_name(table: Table, column: int, wording: Wording) -> CodingColumn | None
 
 def _refuse_coding_values(table: Table, column: int, wording: Wording) -> None:
     """Under a name that says nothing, "Privileged" may be a lawyer's word or a machine's."""
-    for cell in dict.fromkeys(cell for cell in table.sampled(column) if len(cell) < 60):
+
+    def check(cell: str) -> str | None:
         meaning = wording.meaning(cell, None) if mentions_a_question(cell) else None
-        if meaning is not None:
-            option = "responsive" if meaning[PRIVILEGED] == UNKNOWN else "privileged"
-            raise table.problem(
-                f"{table.describe([column])} holds {quoted(cell)}. If that is a reviewer's coding, "
-                f"name the column with --{option}-column; if a machine's, with --opinion-column; "
-                "if neither, with --ignore-column"
-            )
+        option = "responsive" if meaning and meaning[PRIVILEGED] == UNKNOWN else "privileged"
+        return meaning and (
+            f"{table.describe([column])} holds {quoted(cell)}. If that is a reviewer's coding, "
+            f"name the column with --{option}-column; if a machine's, with --opinion-column; "
+            "if neither, with --ignore-column"
+        )
+
+    table.watch(column, check)

@@ -8,51 +8,25 @@ import numpy as np
 from reviewrank.values.arrays import Integers
 from reviewrank_cli.files import names
 
-_NOTHING = frozenset(
-    [
-        "",
-        "-",
-        "--",
-        "---",
-        "?",
-        ".",
-        "-1",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "<na>",
-        "none",
-        "null",
-        "nil",
-        "\\n",
-        "blank",
-        "empty",
-        "not set",
-        "unknown",
-        "tbd",
-        "not applicable",
-        "no family",
-        "no parent",
-        "standalone",
-        "stand alone",
-        "stand-alone",
-        "loose",
-        "loose file",
-        "orphan",
-        "unique",
-        "00000000-0000-0000-0000-000000000000",
-    ]
+# As `names.plain` spells them, so "-", "N/A" and "(blank)" are among them.
+(_NOTHING,) = names.tiers(
+    ", na, nan, none, null, nil, blank, empty, not set, unknown, tbd, undefined, missing, false, "
+    "not + applicable|available, no + family|parent|attachments, standalone, single, loose, "
+    f"loose file, orphan, unique, {'0' * 32}"
 )
 
 
 def keys_of(cells: Sequence[str]) -> list[str | None]:
     """None where a cell only says that there is no value, as "N/A", "(blank)" and #REF! do."""
     keys = {cell: cell.strip().casefold() for cell in set(cells)}
-    return [
-        None if (key := keys[cell]).strip("()[]") in _NOTHING or names.is_error(key) else key
-        for cell in cells
-    ]
+    none = {key for key in keys.values() if _is_nothing(key)}
+    return [None if (key := keys[cell]) in none else key for cell in cells]
+
+
+def _is_nothing(key: str) -> bool:
+    if key[-1:] in tuple("123456789"):  # Nearly every key, and `plain` is slow.
+        return key == "-1" or names.is_error(key)
+    return key == "\\n" or names.plain(key) in _NOTHING or names.is_error(key)
 
 
 def numbered(keys: Iterable[Hashable | None]) -> Integers:

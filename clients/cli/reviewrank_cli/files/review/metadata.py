@@ -72,16 +72,16 @@ def _refuse_unread_families(table: Table) -> None:
 
 
 def refuse_false_family(rows: Collection, column: int) -> None:
-    """A spreadsheet's look-up gives 0 for an empty cell, but 0 may be a family's number too."""
-    cells = rows.cells(column)
-    if "0" in cells and "0" not in rows.ids:
-        sizes = Counter(filter(None, keys_of(cells)))
-        if (zeros := sizes.pop("0")) > max(4, 2 * max(sizes.values(), default=0)):
-            cause = (
-                f"{zeros:,} documents have the family {quoted('0')}. If that means none, empty "
-                "those cells or pass --no-families; if they are one family, give it another number"
-            )
-            raise rows.problem(cause, cells.index("0"), column)
+    """A look-up gives 0 for an empty cell, and people type a word, but either may name a family."""
+    keys = keys_of(rows.cells(column))
+    (key, size), *others = Counter(filter(None, keys)).most_common(2) or [("", 0)]
+    is_odd = key == "0" or (others and not re.search(r"\d", key) and re.search(r"\d", others[0][0]))
+    if is_odd and size > max(4, 2 * sum(n for _, n in others)) and key not in keys_of(rows.ids):
+        cause = (
+            f"{size:,} documents have the family {quoted(key)}. If that means none, empty those "
+            "cells or pass --no-families; if they are one family, give it another number"
+        )
+        raise rows.problem(cause, keys.index(key), column)
 
 
 def field_columns(table: Table) -> dict[str, list[int]]:

@@ -19,9 +19,9 @@ NOTHING: Meaning = UNKNOWN, UNKNOWN
 # Patterns are of lower-case words with one space between them.
 BASES = (
     r"(?:attorney|atty|solicitor|lawyer) ?client|(?:attorney |atty )?work ?product|"
-    r"legal professional|common interest|joint defen[cs]e|deliberative process"
+    r"legal professional|litigation privilege|common interest|joint defen[cs]e|deliberative process"
 )
-SUBJECTS = r"responsive(?:ness)?|relevan(?:t|ce|cy)", r"priv|privil[ei]d?ge[ds]?"
+SUBJECTS = r"responsive(?:ness)?|relevan(?:t|ce|cy)", r"priv|priv[ie]?l[ei]d?g(?:e[ds]?|iert)"
 # These mean something only in the question's own column.
 _SHORT = (
     "r|resp|rel|hot",
@@ -33,8 +33,8 @@ _NOT = r"(?:not |non ?|no |un|ir)"
 _MAYBE = r"(?:potential(?:ly)?|possibl[ey]|probabl[ey]|likely|maybe|may be|arguably|suspected)"
 HOLDS = (
     r"(?:(?:needs?|requires?|for|pending|awaiting) )?"
-    r"(?:further|second(?: level| pass)?|2nd(?: level| pass)?|2l|additional|senior|partner|"
-    r"attorney|counsel) (?:review|look)(?: required| needed)?|"
+    r"(?:further|second(?: level| pass)?|2 ?nd(?: level| pass)?|2 ?l|more|additional|senior|"
+    r"partner|attorney|counsel) (?:review|look)(?: required| needed)?|"
     r"(?:needs?|requires?|for|pending|awaiting) (?:translation|ocr)|re ?review|nfr|"
     r"tech(?:nical)? (?:issues?|problems?|errors?|difficult(?:y|ies))|processing (?:error|issue)|"
     r"(?:cannot|can t|can not|could not|unable to) (?:be )?"
@@ -52,7 +52,9 @@ _SHORT_HOLDS = (
     f"{UNREVIEWED}|pending|(?:on )?hold|query|question|deferred|skip(?:ped)?|unknown|{_MAYBE}"
 )
 # Outside a column about privilege, these may mean it and may not.
-HELD_BACK = re.compile(r"\b(?:redact(?:ed|ions?)?|withh[eo]ld|do not produce|acp?|a?wp)\b")
+HELD_BACK = re.compile(
+    r"\b(?:redact(?:ed|ions?)?|withh[eo]ld|do not produce|claw(?:ed)? ?back|acp?|a?wp)\b"
+)
 _UNASKED = r"(?:not (?:yet )?|un)(?:reviewed|coded|set|asked|applicable|assigned)|blank|empty"
 _FILLER = (
     r"\b(?:and|or|in|for|is|full|fully|part|partly|partially|wholly|entirely|highly|very|clearly|"

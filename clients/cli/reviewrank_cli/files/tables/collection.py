@@ -75,6 +75,10 @@ class Collection:
             self.row_numbers += block.numbers
             for n, cells in self._kept.items():
                 cells += block.cells(n)
+            for n, check in self.table.watched.items():
+                for cell in dict.fromkeys(cells := block.cells(n)):
+                    if len(cell) < 60 and (cause := check(cell)):
+                        raise self.table.problem(cause, block.numbers[cells.index(cell)])
             if self._content is not None and room >= 0:
                 self._kept_content.append(block.strings(self._content))
                 if (room := room - len(self._kept_content[-1].utf8)) < 0:

@@ -1,8 +1,9 @@
 """Any supported file as a table: named columns, and rows that can be read again and again."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 from typing import cast
@@ -88,6 +89,7 @@ class Table:
             raise FileProblem(path, "it is empty")
         header = find_header(path, top, reading) if grid.columns is None else Header(grid.columns)
         self.header_end = header.end
+        self.watched: dict[int, Callable[[str], str | None]] = {}
         self.format = ", ".join(filter(None, (grid.format, header.remark)))
         self.columns = [
             replace(column, name=column.name or f"column {number}")
@@ -171,6 +173,15 @@ class Table:
     def sampled(self, column: int) -> list[str]:
         """The filled cells of a column in the first rows."""
         return [cell for cells in self.sample if (cell := cells[column].strip())]
+
+    def watch(self, column: int, check: Callable[[str], str | None]) -> None:
+        """`check` gives what is wrong with a short cell. A column that starts with few values, as
+        coding does, is checked to its end when a `Collection` is read."""
+        cells = dict.fromkeys(self.sampled(column))
+        for cause in filter(None, (check(cell) for cell in cells if len(cell) < 60)):
+            raise self.problem(cause)
+        if len(cells) <= SAMPLE_ROWS // 10:
+            self.watched[column] = lru_cache(10_000)(check)
 
     def usual(self, tiers: Sequence[frozenset[str]], option: str = "") -> int | None:
         """The column with one of its usual names."""

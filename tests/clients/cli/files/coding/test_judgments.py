@@ -181,9 +181,14 @@ def test_a_flag_named_after_the_question_does_not_hide_the_codes(tmp_path):
 
 
 @pytest.mark.parametrize(("earlier", "silent"), [("some more parking", "a;b?"), ("too dear", "a")])
-def test_a_few_late_uses_tell_only_if_earlier_answers_are_like_them(tmp_path, earlier, silent):
+def test_a_few_late_uses_tell_only_if_earlier_answers_are_like_them(
+    tmp_path, capsys, earlier, silent
+):
     texts = [earlier] * 4 + ["too dear"] * 70 + ["more parking", "too dear"] * 4
     answers = "id,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts))
     later = bare(range(60, 82), lambda n: "ab"[texts[n] == "more parking"])
-    table = judgments_of(tmp_path, [], [bare(range(60), lambda _: "a"), later], answers=answers)
-    assert dict(said(table))[10] == silent
+    files = [bare(range(60), lambda _: "a"), later]
+    assert dict(said(judgments_of(tmp_path, [], files, AB, answers)))[10] == silent
+    assert ("column `new`" in capsys.readouterr().err) == (silent == "a")
+    # With no frame, no ranking can have gathered its answers in the later file.
+    assert dict(said(judgments_of(tmp_path, [], files, None, answers)))[10] == "a;b?"
