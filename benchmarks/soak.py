@@ -118,8 +118,9 @@ def jobs(steady: Client, raw: grpc.Channel, http: str) -> dict[str, Job]:
 
 
 def same(ours: object, theirs: object) -> bool:
-    if isinstance(ours, np.ndarray):
-        return np.array_equal(ours, theirs)
+    if isinstance(ours, np.ndarray | float):
+        # A figure that rests on no evidence is NaN.
+        return np.array_equal(ours, theirs, equal_nan=True)
     if dataclasses.is_dataclass(ours):
         return all(map(same, vars(ours).values(), vars(theirs).values()))
     return ours == theirs

@@ -15,10 +15,10 @@ from reviewrank.values.sampling import SampleDesign, SampleReview
 from reviewrank.values.training import TrainingJob
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.memory import release
-from reviewrank_service.rpc import footprint
 from reviewrank_service.rpc.operations import Operations
 from reviewrank_service.rpc.requests import CollectionRequest, Request, joined_scores
 from reviewrank_service.rpc.rounds import RoundRequest
+from reviewrank_service.rpc.sizes import size_of
 
 Messages = Iterator[Tree]
 # A value whose fields are those of the call's response, or those fields by name.
@@ -58,7 +58,7 @@ class Calls:
         for number, scores in enumerate(self._scored(messages)):
             later = {"posteriors": scores.posteriors, "fingerprints": scores.fingerprints}
             yield {"scores": later if number else scores}
-            release(footprint.of_value(scores))
+            release(size_of(scores))
 
     def _review_round(self, messages: Messages) -> Reply:
         request = RoundRequest(messages, self._operations)

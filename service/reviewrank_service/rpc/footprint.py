@@ -3,15 +3,10 @@
 The factors are measured: `python -m benchmarks.memory` sets each estimate beside its peak.
 """
 
-from dataclasses import dataclass, replace
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import replace
 
 from reviewrank.values.analysis import Jobs
 from reviewrank.values.coding_round import CodingRoundRequest
-from reviewrank.values.documents import Documents, InputKind
 from reviewrank.values.models import ModelCard, Scores
 from reviewrank.values.review import Budget, ReviewJob
 from reviewrank.values.review_round import ReviewRoundRequest
@@ -23,54 +18,13 @@ from reviewrank_service.parallel import cores
 from reviewrank_service.rounds.collection import Collection
 from reviewrank_service.rounds.inputs import RoundInputs
 from reviewrank_service.rounds.review.features import ReviewFeatures
+from reviewrank_service.rpc.sizes import Shape, size_of
 
 _MB = 1 << 20
 # A row's vector, and its similarity to each landmark.
 _VECTOR_BYTES = 20_000
 _DENSE_BLOCK_CELLS = 1 << 22
 _FULL_WIDTH = 1 << 20
-
-
-def columns_of(value: Any) -> list[NDArray[Any] | memoryview]:
-    """Every array and run of bytes in a request's part or a reply. Small calls wait for this."""
-    columns: list[NDArray[Any] | memoryview] = []
-    waiting = [value]
-    for item in waiting:
-        if isinstance(item, np.ndarray):
-            columns.append(item)
-        elif type(item) is bytes:
-            columns.append(memoryview(item))
-        elif type(item) is dict:
-            waiting += item.values()
-        elif type(item) is tuple and item and hasattr(item[0], "__dict__"):
-            waiting += item
-        elif hasattr(item, "__dict__") and type(item) is not ModelCard:
-            waiting += vars(item).values()
-    return columns
-
-
-def of_value(value: Any) -> int:
-    return sum([column.nbytes for column in columns_of(value)])
-
-
-@dataclass(frozen=True)
-class Shape:
-    """Of some documents. `kind` is None where the caller sent scores alone."""
-
-    kind: InputKind | None
-    rows: int
-    nbytes: int
-    width: int = 0
-
-    @classmethod
-    def of(cls, documents: Documents) -> "Shape":
-        return cls(documents.kind, len(documents), of_value(documents), documents.width)
-
-    def with_rows(self, rows: int) -> "Shape":
-        return replace(self, rows=rows, nbytes=self.nbytes * rows // max(self.rows, 1))
-
-    def at_most(self, rows: int, nbytes: int) -> "Shape":
-        return self.with_rows(min(self.rows, rows, self.rows * nbytes // (self.nbytes + 1) + 1))
 
 
 def of_scoring(card: ModelCard, documents: Shape) -> int:
@@ -96,7 +50,7 @@ def of_decisions(scores: Scores, jobs: Jobs, plan: bool | None, inspect: bool) -
 
 
 def of_sampling(job: SampleDesign | SampleReview) -> int:
-    return 50 * len(job.strata) + 4 * of_value(job)
+    return 50 * len(job.strata) + 4 * size_of(job)
 
 
 def of_training(job: TrainingJob) -> int:
@@ -111,12 +65,12 @@ def of_training(job: TrainingJob) -> int:
 
 def of_review_round(request: ReviewRoundRequest, inputs: RoundInputs, documents: Shape) -> int:
     collection, options, text = inputs.collection, request.options, documents.kind == "text"
-    total = _of_round(request.judgments, inputs, documents) + 16 * of_value(request.opinions)
+    total = _of_round(request.judgments, inputs, documents) + 16 * size_of(request.opinions)
     total += _of_plan(request.job, collection.rows) + 250 * collection.rows
     if text and not collection.has_prepared("relations"):
         total += documents.nbytes + 100 * documents.rows
     if request.brief.screen.attorneys or request.brief.screen.terms:
-        total += 64 * _MB + 4 * of_value(collection.fields)
+        total += 64 * _MB + 4 * size_of(collection.fields)
     quoted = request.brief.passages + len(getattr(request, "rows", ()))
     total += 8 * documents.with_rows(min(quoted, documents.rows)).nbytes
     if documents.kind is None or inputs.scores:
@@ -128,7 +82,7 @@ def of_review_round(request: ReviewRoundRequest, inputs: RoundInputs, documents:
     if collection.has_prepared(ReviewFeatures.name_for(request.brief.request, options.learn)):
         return total + learning
     sample = documents.at_most(12_000, 24 * _MB)
-    terms = _term_bytes(documents) + 4 * of_value(collection.fields) if collection.held else 0
+    terms = _term_bytes(documents) + 4 * size_of(collection.fields) if collection.held else 0
     return total + terms + max(learning, _of_review_learner(sample) + 2000 * sample.rows)
 
 
@@ -142,7 +96,7 @@ def of_coding_round(request: CodingRoundRequest, inputs: RoundInputs, answers: S
         inputs.scores.posteriors.size // collection.size if inputs.scores else study.themes or 10,
     )
     names = labels + len(request.job.frame.nets)
-    total = _of_round(judgments, inputs, answers) + 16 * of_value(request.opinions)
+    total = _of_round(judgments, inputs, answers) + 16 * size_of(request.opinions)
     total += 300 * collection.rows + 24 * collection.rows * names
     total += 120 * min(collection.rows * labels, cores() << 18)
     if study.questions is not None or study.groupings:

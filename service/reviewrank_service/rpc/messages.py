@@ -8,7 +8,7 @@ from google.protobuf.message import DecodeError
 
 from reviewrank import codec
 from reviewrank_service.memory import current_account, release, reserve
-from reviewrank_service.rpc.footprint import columns_of
+from reviewrank_service.rpc.sizes import columns_of
 
 # As Python objects: a number or string in a list, and a message or a JSON array.
 _ITEM_BYTES, _CONTAINER_BYTES = 100, 500

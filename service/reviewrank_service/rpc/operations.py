@@ -33,6 +33,7 @@ from reviewrank_service.rounds.inputs import RoundInputs
 from reviewrank_service.rounds.review.round import review_round
 from reviewrank_service.rpc import footprint
 from reviewrank_service.rpc.metrics import Metrics
+from reviewrank_service.rpc.sizes import Shape, size_of
 
 Result = TypeVar("Result")
 Origin = Literal["sent", "cached", "repeated", "scores"]
@@ -44,7 +45,7 @@ _PART_CELLS, _PART_BYTES = 1 << 20, 4 << 20
 @dataclass(frozen=True, eq=False)
 class RoundSource:
     inputs: RoundInputs
-    shape: footprint.Shape
+    shape: Shape
     # Empty unless the collection's documents are held.
     key: str
     origin: Origin
@@ -80,7 +81,7 @@ class Operations:
     def score(self, model: ServedModel, documents: Documents, field: str) -> Iterator[Scores]:
         """In parts, each of which stays reserved. The documents must have been checked."""
         for part in documents.chunks(_PART_BYTES, _PART_CELLS // len(model.card.labels) + 1):
-            estimate = footprint.of_scoring(model.card, footprint.Shape.of(part))
+            estimate = footprint.of_scoring(model.card, Shape.of(part))
             yield _within(estimate, model.score, part, field)
 
     def analyze(self, scores: Scores, jobs: Jobs) -> Analysis:
@@ -148,7 +149,7 @@ class Operations:
                 raise CollectionTooLarge("collection.documents", cause) from None
             raise
         before, result = collection.nbytes, work()
-        release(estimate - footprint.of_value(result) - (collection.nbytes - before))
+        release(estimate - size_of(result) - (collection.nbytes - before))
         # After each round, since a collection grows as it is prepared.
         if not source.key or (
             collection.nbytes > self.limits.max_cache_bytes and source.origin == "sent"
@@ -162,5 +163,5 @@ def _within(estimate: int, work: Callable[..., Result], *arguments: object) -> R
     """Afterwards, only the result stays reserved."""
     reserve(estimate)
     result = work(*arguments)
-    release(estimate - footprint.of_value(result))
+    release(estimate - size_of(result))
     return result

@@ -13,9 +13,9 @@ from reviewrank_service.models.features.documents import checked_documents
 from reviewrank_service.models.features.rows import in_form
 from reviewrank_service.rounds.collection import Collection, bytes_of, content_key
 from reviewrank_service.rounds.inputs import RoundInputs
-from reviewrank_service.rpc.footprint import Shape
 from reviewrank_service.rpc.operations import Operations, Origin, RoundSource
 from reviewrank_service.rpc.requests import Request
+from reviewrank_service.rpc.sizes import Shape
 
 _DOCUMENTS = "collection.documents"
 
