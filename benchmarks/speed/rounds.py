@@ -16,6 +16,7 @@ from reviewrank import (
     ReviewJob,
     StudyJob,
 )
+from reviewrank.values.rounds import SELECTIONS
 
 JUDGMENTS, CODES = 300, 30
 REQUEST = "the acquisition of a company"
@@ -46,6 +47,7 @@ def review_features(client, size):
     judged, random = review.judgments, np.random.default_rng(0)
     said = np.array(["no", "yes", ""])[judged.values]
     done = {"id": ids(judged.rows), "round": judged.times}
+    done["selection"] = np.array(SELECTIONS)[judged.selections]
     done |= {"responsive": said[:, 0], "privileged": said[:, 1]}
     line = ["review", "rows.csv", "--request", REQUEST, "--costs=cs1", "--out=out.csv"]
 

@@ -39,10 +39,11 @@ def rounds(channel, name, request, texts):
             yield reply
 
 
-def judge(judgments, row, verdicts, time):
+def judge(judgments, row, selection, verdicts, time):
     judgments.rows.values.append(row)
     judgments.values.values.extend(verdicts)
     judgments.values.width = len(verdicts)
+    judgments.selections.values.append(selection)
     judgments.times.values.append(time)
 
 
@@ -56,10 +57,10 @@ def review(channel, lines, asked_for):
         if not plan.batch.values:
             break
         label = int(plan.batch_question == review_pb2.QUESTION_PRIVILEGED)
-        for row in plan.batch.values:
+        for row, selection in zip(plan.batch.values, reply.batch_selections.values, strict=True):
             verdicts = [rounds_pb2.VERDICT_NOT_ASKED] * 2
             verdicts[label] = int(lines[row][1 + label])
-            judge(request.judgments, row, verdicts, time)
+            judge(request.judgments, row, selection, verdicts, time)
     return [("produce", "log", "withhold", "pending")[at] for at in plan.decisions.values]
 
 
@@ -73,9 +74,10 @@ def code(channel, lines, *meanings):
         reached = inspection.HasField("depth_for_target") and not inspection.depth_for_target
         if reached or not inspection.ranking.values:
             break
-        for row in inspection.ranking.values[:25]:
+        rows = inspection.ranking.values[:25]
+        for row, selection in zip(rows, reply.ranking_selections.values, strict=False):
             right = lines[row][1].split(";")
-            judge(request.judgments, row, [int(name in right) for name in frame], time)
+            judge(request.judgments, row, selection, [int(name in right) for name in frame], time)
     holds = iter(inspection.codes.values)
     return [";".join([name for name in frame if next(holds)]) for _ in lines]
 

@@ -133,7 +133,8 @@ def test_the_command_line_reviews_as_python_does(address, documents, review, tmp
         assert [row["id"] for row in queue] == [row["id"] for row in batch]
         for row, asked in zip(batch, queue, strict=True):
             empty = {"id": row["id"], "round": time, "responsive": "", "privileged": ""}
-            done.append(empty | {asked["review"]: row[asked["review"]]})
+            answer = {asked["review"]: row[asked["review"]], "selection": asked["selection"]}
+            done.append(empty | answer)
         helpers.save("done.csv", done)
     command(address, *line, "--reviewed=done.csv")
     assert [row["decision"] for row in helpers.load("plan.csv")] == review.classes()

@@ -18,13 +18,13 @@ using var http = new HttpClient(new HttpClientHandler { UseProxy = !server.IsLoo
 };
 var lines = File.ReadAllLines(args[1]).Select(line => line.Split('\t')).ToArray();
 var documents = new { documents = new { texts = new { values = lines.Select(line => line[0]) } } };
-List<long> rows = [], verdicts = [], times = [];
+List<long> rows = [], verdicts = [], times = [], selections = [];
 string? key = null;
 
-var plan = await Round();
-for (var time = 1; plan.Batch?.Values is { Length: > 0 } batch; time++)
+var latest = await Round();
+for (var time = 1; latest.Plan.Batch?.Values is { Length: > 0 } batch; time++)
 {
-    var privilege = plan.BatchQuestion == "QUESTION_PRIVILEGED";
+    var privilege = latest.Plan.BatchQuestion == "QUESTION_PRIVILEGED";
     foreach (var row in batch)
     {
         var verdict = long.Parse(lines[row][privilege ? 2 : 1]);
@@ -32,12 +32,13 @@ for (var time = 1; plan.Batch?.Values is { Length: > 0 } batch; time++)
         verdicts.AddRange(privilege ? [NotAsked, verdict] : [verdict, NotAsked]);
         times.Add(time);
     }
-    plan = await Round();
+    selections.AddRange(latest.BatchSelections!.Values!);
+    latest = await Round();
 }
-foreach (var decision in plan.Decisions.Values!) Console.WriteLine(decisions[decision]);
+foreach (var decision in latest.Plan.Decisions.Values!) Console.WriteLine(decisions[decision]);
 
 // One round. The texts are sent only when the server does not have them.
-async Task<Plan> Round()
+async Task<Reply> Round()
 {
     var request = JsonSerializer.Serialize(new
     {
@@ -48,6 +49,7 @@ async Task<Plan> Round()
             rows = new { values = rows },
             values = new { values = verdicts, width = 2 },
             times = new { values = times },
+            selections = new { values = selections },
         },
         collection = key is null ? (object)documents : new { key },
     });
@@ -63,10 +65,10 @@ async Task<Plan> Round()
     // These options read 64-bit numbers from strings, as protobuf's JSON writes them.
     var reply = JsonSerializer.Deserialize<Reply>(json, JsonSerializerOptions.Web)!;
     key = reply.CollectionKey;
-    return reply.Plan;
+    return reply;
 }
 
 // What is empty or zero is left out of a reply.
-record Reply(string? CollectionKey, Plan Plan);
+record Reply(string? CollectionKey, Plan Plan, Integers? BatchSelections);
 record Plan(Integers Decisions, Integers? Batch, string? BatchQuestion);
 record Integers(long[]? Values);

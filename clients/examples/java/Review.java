@@ -38,7 +38,7 @@ public final class Review {
   }
 
   /** One round. The texts are sent only when the server does not have them. */
-  private ReviewPlan round() {
+  private ReviewRoundResponse round() {
     request.setCollection(key.isEmpty() ? documents : RoundCollection.newBuilder().setKey(key));
     try {
       ReviewRoundResponse reply =
@@ -46,7 +46,7 @@ public final class Review {
               .withDeadlineAfter(15, TimeUnit.MINUTES)
               .reviewRound(request.build());
       key = reply.getCollectionKey();
-      return reply.getPlan();
+      return reply;
     } catch (StatusRuntimeException error) {
       if (key.isEmpty() || error.getStatus().getCode() != Status.Code.NOT_FOUND) {
         throw error;
@@ -56,9 +56,10 @@ public final class Review {
     }
   }
 
-  private void judge(long row, boolean privilege, int verdict, int time) {
+  private void judge(long row, long selection, boolean privilege, int verdict, int time) {
     Judgments.Builder judgments = request.getJudgmentsBuilder();
     judgments.getRowsBuilder().addValues(row);
+    judgments.getSelectionsBuilder().addValues(selection);
     judgments.getTimesBuilder().addValues(time);
     judgments
         .getValuesBuilder()
@@ -78,16 +79,18 @@ public final class Review {
     try {
       Review review =
           new Review(channel, lines.stream().map(line -> line[0]).toList(), arguments[2]);
-      ReviewPlan plan = review.round();
-      for (int time = 1; plan.getBatch().getValuesCount() > 0; time++) {
+      ReviewRoundResponse reply = review.round();
+      for (int time = 1; reply.getPlan().getBatch().getValuesCount() > 0; time++) {
+        ReviewPlan plan = reply.getPlan();
         boolean privilege = plan.getBatchQuestion() == Question.QUESTION_PRIVILEGED;
-        for (long row : plan.getBatch().getValuesList()) {
+        for (int place = 0; place < plan.getBatch().getValuesCount(); place++) {
+          long row = plan.getBatch().getValues(place);
           int verdict = Integer.parseInt(lines.get((int) row)[privilege ? 2 : 1]);
-          review.judge(row, privilege, verdict, time);
+          review.judge(row, reply.getBatchSelections().getValues(place), privilege, verdict, time);
         }
-        plan = review.round();
+        reply = review.round();
       }
-      for (long decision : plan.getDecisions().getValuesList()) {
+      for (long decision : reply.getPlan().getDecisions().getValuesList()) {
         System.out.println(DECISIONS[(int) decision]);
       }
     } finally {
