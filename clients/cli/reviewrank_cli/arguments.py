@@ -1,4 +1,4 @@
-"""What the user asked for, as the options of `review` and `code` gather it."""
+"""What the user asked for, as the options of `review`, `code` and `simulate` gather it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,10 +25,6 @@ class Classifier:
     def __post_init__(self) -> None:
         if self.examples and self.model:
             raise click.UsageError("give --examples or --model, not both")
-
-    @property
-    def learns(self) -> bool:
-        return self.learn and bool(self.examples)
 
 
 @dataclass(frozen=True)
@@ -114,3 +110,20 @@ class CodingFiles:
             return []
         numbered = [path.with_stem(f"{path.stem}-coder{n + 1}") for n in range(self.coders)]
         return numbered if self.coders > 1 else [path]
+
+
+@dataclass(frozen=True)
+class Setup:
+    out: Path | None
+    report: Path | None
+    job: Literal["review", "coding"] | None
+    train_size: int | None
+    replay_size: int | None
+    seed: int
+    request: str
+    privilege: bool
+    frame: Path | None
+    # A cost file, or a preset's name.
+    costs: Path | str
+    average: Literal["macro", "micro"]
+    beta: float

@@ -18,6 +18,34 @@ INPUT = click.Path(exists=True, path_type=Path)
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, min_open=True)
+SEED = click.IntRange(0, 2**63)
+
+
+def output(name: str, says: str, *, required: bool = False) -> Decorator:
+    return click.option(name, type=OUTPUT, required=required, help=says)
+
+
+def files(name: str, says: str) -> Decorator:
+    return click.option(name, type=INPUT_FILE, multiple=True, help=says)
+
+
+def repeated(name: str, metavar: str, says: str) -> Decorator:
+    return click.option(name, multiple=True, metavar=metavar, help=says)
+
+
+def switch(name: str, says: str) -> Decorator:
+    return click.option(name, default=True, show_default=True, help=says)
+
+
+def number(name: str, kind: Any, default: float | None, says: str) -> Decorator:
+    return click.option(name, type=kind, default=default, show_default=True, help=says)
+
+
+def choice(name: str, among: str, says: str, *, default: bool = True) -> Decorator:
+    """The first is the default."""
+    words = among.split("|")
+    first = words[0] if default else None
+    return click.option(name, type=click.Choice(words), default=first, show_default=True, help=says)
 
 
 def taken(kind: type[Any], values: dict[str, Any]) -> Any:
@@ -58,22 +86,13 @@ def _files_in(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) ->
     return tuple(files)
 
 
-training_option = click.option(
-    "--training",
-    type=click.Choice(["best", "paper"]),
-    default="best",
-    show_default=True,
-    help="paper: a linear SVM for each label, as published.",
+training_option = choice(
+    "--training", "best|paper", "paper: a linear SVM for each label, as published."
 )
 classifier_options = gathered(
     "classifier",
     Classifier,
-    click.option(
-        "--examples",
-        type=INPUT_FILE,
-        multiple=True,
-        help="Labelled rows to learn from, however they were chosen. May be repeated.",
-    ),
+    files("--examples", "Labelled rows to learn from, however they were chosen. May be repeated."),
     click.option(
         "--model",
         metavar="FILE",
@@ -87,26 +106,18 @@ classifier_options = gathered(
         callback=_files_in,
         help="All that people have answered so far: a file, or a folder of them. May be repeated.",
     ),
-    click.option(
+    switch(
         "--learn/--no-learn",
-        default=True,
-        show_default=True,
-        help="Learn from what has been reviewed, as well as from the examples or the model.",
+        "Learn from what has been reviewed, as well as from the examples or the model.",
     ),
     training_option,
-    click.option(
+    choice(
         "--adjust",
-        type=click.Choice(["auto", "emq", "none"]),
-        default="auto",
-        show_default=True,
-        help="Move posteriors to the collection's priors: as far as drift shows, fully, or not.",
+        "auto|emq|none",
+        "Move posteriors to the collection's priors: as far as drift shows, fully, or not.",
     ),
-    click.option(
-        "--seed",
-        type=click.IntRange(0, 2**63),
-        default=0,
-        show_default=True,
-        help="Of every random draw. Choose it before the first round, and keep it.",
+    number(
+        "--seed", SEED, 0, "Of every random draw. Choose it before the first round, and keep it."
     ),
     click.option("--trained-model", callback=file_or_name, hidden=True),
 )
@@ -119,18 +130,15 @@ single_code_option = click.option(
     help="Whether an answer gets exactly one code. [default: as in the examples]",
 )
 measure_options = (
-    click.option(
+    choice(
         "--average",
-        type=click.Choice(["macro", "micro"]),
-        default="macro",
-        show_default=True,
-        help="Accuracy of coding. macro: each code counts the same; micro: each mention.",
+        "macro|micro",
+        "Accuracy of coding. macro: each code counts the same; micro: each mention.",
     ),
-    click.option(
+    number(
         "--beta",
-        type=click.FloatRange(0, min_open=True),
-        default=1.0,
-        show_default=True,
-        help="Accuracy is F-beta. Above 1, a missed code is worse than a wrong one.",
+        click.FloatRange(0, min_open=True),
+        1.0,
+        "Accuracy is F-beta. Above 1, a missed code is worse than a wrong one.",
     ),
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from reviewrank_cli import options
 from reviewrank_cli.files.reading import MAX_TEXT_BYTES, Reading
 from reviewrank_cli.options import gathered
 
@@ -18,17 +19,15 @@ def _text_encoding(_: click.Context, __: click.Parameter, name: str | None) -> s
 
 
 _LAYOUT = (
-    click.option(
+    options.repeated(
         "--id-column",
-        multiple=True,
-        metavar="NAME",
-        help="The column of ids, by name or number. Repeat it if your files differ.",
+        "NAME",
+        "The column of ids, by name or number. Repeat it if your files differ.",
     ),
-    click.option(
+    options.repeated(
         "--text-column",
-        multiple=True,
-        metavar="NAME",
-        help="The column of text, or of paths to text files. Repeat it if your files differ.",
+        "NAME",
+        "The column of text, or of paths to text files. Repeat it if your files differ.",
     ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--no-header", is_flag=True, help="The first row is data; number the columns."),
@@ -43,35 +42,31 @@ _LAYOUT = (
         type=click.Path(exists=True, file_okay=False, path_type=Path),
         help="A folder, besides the load file's own, in which text files may lie.",
     ),
-    click.option(
+    options.number(
         "--first-feature",
-        type=click.IntRange(0, 1),
-        help="The svmlight index of a model's first feature. [default: 0]",
+        click.IntRange(0, 1),
+        None,
+        "The svmlight index of a model's first feature. [default: 0]",
     ),
 )
 _EXAMPLES_SHEET = click.option("--examples-sheet", metavar="NAME", help="The examples' sheet.")
 _REVIEW_CODING = (
-    click.option(
+    options.repeated(
         "--responsive-column",
-        multiple=True,
-        metavar="NAME",
-        help="A column of responsiveness coding, in place of those found by name. May be repeated.",
+        "NAME",
+        "A column of responsiveness coding, in place of those found by name. May be repeated.",
     ),
-    click.option(
-        "--privileged-column", multiple=True, metavar="NAME", help="Likewise for privilege."
-    ),
-    click.option(
+    options.repeated("--privileged-column", "NAME", "Likewise for privilege."),
+    options.repeated(
         "--map-value",
-        multiple=True,
-        metavar="WORDING=MEANING",
-        help="What a reviewer's wording means: yes, no, pending, empty, responsive, not "
+        "WORDING=MEANING",
+        "What a reviewer's wording means: yes, no, pending, empty, responsive, not "
         "responsive, privileged or not privileged. May be repeated.",
     ),
-    click.option(
+    options.repeated(
         "--ignore-column",
-        multiple=True,
-        metavar="NAME",
-        help="A column to leave unread, whatever its name suggests. May be repeated.",
+        "NAME",
+        "A column to leave unread, whatever its name suggests. May be repeated.",
     ),
     click.option(
         "--responsive-label",
@@ -81,62 +76,45 @@ _REVIEW_CODING = (
     click.option("--privileged-label", metavar="LABEL", help="Likewise for privileged."),
 )
 _CODES = (
-    click.option(
-        "--code-columns",
-        multiple=True,
-        metavar="PATTERN",
-        help="The columns that hold codes, as in 'Q5_*'. May be repeated.",
+    options.repeated(
+        "--code-columns", "PATTERN", "The columns that hold codes, as in 'Q5_*'. May be repeated."
     ),
-    click.option(
+    options.choice(
         "--empty-codes",
-        type=click.Choice(["none", "uncoded"]),
-        help="Whether no code applies to an example with empty codes, or it is yet to be coded. "
+        "none|uncoded",
+        "Whether no code applies to an example with empty codes, or it is yet to be coded. "
         "[default: none, unless the file is ANSWERS, partly coded]",
+        default=False,
     ),
 )
 _SURVEY = (
-    click.option(
+    options.repeated(
         "--map-value",
-        multiple=True,
-        metavar="CELL=MEANING",
-        help="What a cell of a code column means: yes, no, empty, or codes. May be repeated.",
+        "CELL=MEANING",
+        "What a cell of a code column means: yes, no, empty, or codes. May be repeated.",
     ),
-    click.option(
+    options.repeated(
         "--opinion-column",
-        multiple=True,
-        metavar="PATTERN",
-        help="Another machine's codes: one column of them, or a column from 0 to 1 for each code, "
+        "PATTERN",
+        "Another machine's codes: one column of them, or a column from 0 to 1 for each code, "
         "as in 'llm_*'. May be repeated.",
     ),
 )
 _MATTER = (
-    click.option(
-        "--families/--no-families",
-        default=True,
-        show_default=True,
-        help="Produce an email and its attachments together.",
-    ),
+    options.switch("--families/--no-families", "Produce an email and its attachments together."),
     click.option("--family-column", metavar="NAME", help="The value that a family shares."),
     click.option("--duplicates-column", metavar="NAME", help="The value that duplicates share."),
     click.option("--force-column", metavar="NAME", help="Yes where a person must review."),
     click.option("--cost-column", metavar="NAME", help="A factor on a document's review costs."),
-    click.option(
-        "--sender-column", multiple=True, metavar="NAME", help="Who wrote or sent a document."
+    options.repeated("--sender-column", "NAME", "Who wrote or sent a document."),
+    options.repeated("--recipient-column", "NAME", "Who got it. May be repeated."),
+    options.repeated(
+        "--log-column", "NAME", "A further column for the privilege log. May be repeated."
     ),
-    click.option(
-        "--recipient-column", multiple=True, metavar="NAME", help="Who got it. May be repeated."
-    ),
-    click.option(
-        "--log-column",
-        multiple=True,
-        metavar="NAME",
-        help="A further column for the privilege log. May be repeated.",
-    ),
-    click.option(
+    options.repeated(
         "--opinion-column",
-        multiple=True,
-        metavar="NAME",
-        help="Another machine's verdicts: 0 to 1, yes, no or empty. They are about privilege if "
+        "NAME",
+        "Another machine's verdicts: 0 to 1, yes, no or empty. They are about privilege if "
         "the name says so, or with NAME=privileged. May be repeated.",
     ),
     click.option(
@@ -156,7 +134,6 @@ _MATTER = (
 
 layout_options = gathered("reading", Reading, *_LAYOUT)
 reading_options = gathered("reading", Reading, *_LAYOUT, *_REVIEW_CODING, *_CODES)
-review_reading_options = gathered("reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_REVIEW_CODING)
 matter_reading_options = gathered(
     "reading", Reading, *_LAYOUT, _EXAMPLES_SHEET, *_REVIEW_CODING, *_MATTER
 )

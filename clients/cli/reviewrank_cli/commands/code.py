@@ -1,58 +1,32 @@
 """reviewrank code"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from reviewrank_cli.arguments import Classifier, CodingFiles, Study
-from reviewrank_cli.connection import Server, server_options
-from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import (
-    INPUT,
-    INPUT_FILE,
-    OUTPUT,
-    SHARE,
-    classifier_options,
-    gathered,
-    measure_options,
-    single_code_option,
-)
+from reviewrank_cli import options
+from reviewrank_cli.arguments import CodingFiles, Study
+from reviewrank_cli.connection import server_options
+from reviewrank_cli.options import INPUT, SHARE, gathered
 from reviewrank_cli.reading_options import coding_reading_options
 
 deliverable_options = gathered(
-    "deliverables",
+    "wanted",
     CodingFiles,
-    click.option(
-        "--out", type=OUTPUT, required=True, help="The coded answers: .csv, .xlsx or .sav."
-    ),
+    options.output("--out", "The coded answers: .csv, .xlsx or .sav.", required=True),
     click.option("--binary", is_flag=True, help="Add a 0/1 column for each code."),
     click.option("--mentions", is_flag=True, help="Add a column for each mention."),
-    click.option("--frequencies", type=OUTPUT, help="The table of codes and nets."),
-    click.option("--themes", type=OUTPUT, help="Groups of answers that fit no code."),
-    click.option("--agreement", type=OUTPUT, help="How far coders agree, by coder and code."),
-    click.option(
-        "--disagreements", type=OUTPUT, help="A work list of the answers on which coders differ."
-    ),
-    click.option(
+    options.output("--frequencies", "The table of codes and nets."),
+    options.output("--themes", "Groups of answers that fit no code."),
+    options.output("--agreement", "How far coders agree, by coder and code."),
+    options.output("--disagreements", "A work list of the answers on which coders differ."),
+    options.output(
         "--work-lists",
-        type=OUTPUT,
-        help="What to inspect, to edit in Excel and pass as --reviewed. A file for each coder.",
+        "What to inspect, to edit in Excel and pass as --reviewed. A file for each coder.",
     ),
-    click.option(
-        "--coders",
-        type=click.IntRange(1, 1000),
-        default=1,
-        show_default=True,
-        help="How many people share the inspection.",
-    ),
-    click.option(
-        "--list-size",
-        type=click.IntRange(1),
-        default=100,
-        show_default=True,
-        help="The most answers in a work list.",
-    ),
-    click.option("--report", type=OUTPUT, help="One HTML page for the client."),
+    options.number("--coders", click.IntRange(1, 1000), 1, "How many people share the inspection."),
+    options.number("--list-size", click.IntRange(1), 100, "The most answers in a work list."),
+    options.output("--report", "One HTML page for the client."),
     click.option(
         "--title", multiple=True, help="A question's wording, in the order of --text-column."
     ),
@@ -60,55 +34,39 @@ deliverable_options = gathered(
 study_options = gathered(
     "study",
     Study,
-    click.option(
+    options.files(
         "--frame",
-        type=INPUT_FILE,
-        multiple=True,
-        help="The code frame: code, label, description, synonyms, net, exclusive, formerly. One "
+        "The code frame: code, label, description, synonyms, net, exclusive, formerly. One "
         "for all questions, or one for each in the order of --text-column.",
     ),
-    click.option(
-        "--by",
-        multiple=True,
-        metavar="COLUMN",
-        help="Compare groups, such as waves. May be repeated.",
-    ),
+    options.repeated("--by", "COLUMN", "Compare groups, such as waves. May be repeated."),
     click.option(
         "--overlap",
         type=click.FloatRange(0, 1),
         default=0.0,
         help="The share of answers that a second coder gets too, such as 0.1.",
     ),
-    single_code_option,
+    options.single_code_option,
     click.option("--weight-column", metavar="NAME", help="Respondent weights. [default: weight]"),
     click.option("--unweighted", is_flag=True, help="Ignore a column of weights."),
-    *measure_options,
-    click.option("--target", type=SHARE, help="The accuracy that was agreed, such as 0.9."),
-    click.option(
+    *options.measure_options,
+    options.number("--target", SHARE, None, "The accuracy that was agreed, such as 0.9."),
+    options.choice(
         "--method",
-        type=click.Choice(["best", "static", "dynamic", "probabilistic"]),
-        default="best",
-        show_default=True,
-        help="The other three are the published rankings.",
+        "best|static|dynamic|probabilistic",
+        "The other three are the published rankings.",
     ),
 )
 
 
 @click.command("code")
 @click.argument("answers", type=INPUT)
-@classifier_options
+@options.classifier_options
 @deliverable_options
 @study_options
 @coding_reading_options
 @server_options
-def command(
-    answers: Path,
-    classifier: Classifier,
-    deliverables: CodingFiles,
-    study: Study,
-    reading: Reading,
-    server: Server,
-) -> None:
+def command(**given: Any) -> None:
     """Code open-ended ANSWERS, and rank them for inspection.
 
     Start from a --frame, coded --examples, the last wave's --model, or nothing at all, which
@@ -126,4 +84,4 @@ def command(
     """
     from reviewrank_cli.jobs.coding import run_coding
 
-    run_coding(answers, classifier, deliverables, study, reading, server)
+    run_coding(**given)

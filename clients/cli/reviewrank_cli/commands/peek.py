@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from reviewrank_cli import options
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.options import INPUT
 from reviewrank_cli.reading_options import layout_options
@@ -16,10 +17,11 @@ SHOWN_ROWS = 10
 @click.command("peek")
 @click.argument("file", type=INPUT)
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a row, with id and text.")
-@click.option(
+@options.number(
     "--rows",
-    type=click.IntRange(1),
-    help=f"How many rows to show. [default: {SHOWN_ROWS}; with --json, all]",
+    click.IntRange(1),
+    None,
+    f"How many rows to show. [default: {SHOWN_ROWS}; with --json, all]",
 )
 @layout_options
 def command(file: Path, as_json: bool, rows: int | None, reading: Reading) -> None:

@@ -1,42 +1,35 @@
 """reviewrank review"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from reviewrank_cli.arguments import Brief, Classifier, Policy, ReviewFiles
-from reviewrank_cli.connection import Server, connection_options
-from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import (
-    INPUT,
-    INPUT_FILE,
-    OUTPUT,
-    SHARE,
-    classifier_options,
-    file_or_name,
-    gathered,
-)
+from reviewrank_cli import options
+from reviewrank_cli.arguments import Brief, Policy, ReviewFiles
+from reviewrank_cli.connection import connection_options
+from reviewrank_cli.options import INPUT, INPUT_FILE, SHARE, gathered
 from reviewrank_cli.reading_options import matter_reading_options
 
 deliverable_options = gathered(
-    "deliverables",
+    "wanted",
     ReviewFiles,
-    click.option("--out", type=OUTPUT, required=True, help="The plan: a row for each document."),
-    click.option("--queue", type=OUTPUT, help="What to review, to fill in and pass as --reviewed."),
-    click.option(
+    options.output("--out", "The plan: a row for each document.", required=True),
+    options.output("--queue", "What to review, to fill in and pass as --reviewed."),
+    options.number(
         "--queue-size",
-        type=click.IntRange(1),
-        help="The most rows in it. [default: all; while the model learns, a round of 100 or more]",
+        click.IntRange(1),
+        None,
+        "The most rows in it. [default: all; while the model learns, a round of 100 or more]",
     ),
-    click.option("--overlay", type=OUTPUT, help="Decisions to load into a review platform (.dat)."),
-    click.option("--privilege-log", type=OUTPUT, help="The rows for a privilege log."),
-    click.option(
+    options.output("--overlay", "Decisions to load into a review platform (.dat)."),
+    options.output("--privilege-log", "The rows for a privilege log."),
+    options.output(
         "--findings",
-        type=OUTPUT,
-        help="What to look into: clawback, conflicts, overturns, like documents coded differently.",
+        "What to look into: clawback, conflicts, overturns, like documents coded differently.",
     ),
-    click.option("--report", type=OUTPUT, help="One HTML page for counsel."),
-    click.option("--proof", type=OUTPUT, help="The proof of recall alone, as a page to hand over."),
+    options.output("--report", "One HTML page for counsel."),
+    options.output("--proof", "The proof of recall alone, as a page to hand over."),
     click.option("--matter-name", default="", metavar="TEXT", help="The title of both pages."),
     click.option("--currency", default="", metavar="SIGN", help="Of the costs, such as $ or EUR."),
 )
@@ -49,40 +42,31 @@ brief_options = gathered(
         metavar="TEXT",
         help="What is asked for, or search terms. It leads the review until answers say more.",
     ),
-    click.option(
-        "--privilege/--no-privilege",
-        default=True,
-        show_default=True,
-        help="Without it there is one question, and nothing is logged.",
+    options.switch(
+        "--privilege/--no-privilege", "Without it there is one question, and nothing is logged."
     ),
-    click.option(
+    options.number(
         "--prove-recall",
-        type=click.FloatRange(0, 1, min_open=True, max_open=True),
-        help="End only once a random sample shows this recall at 95% confidence.",
+        click.FloatRange(0, 1, min_open=True, max_open=True),
+        None,
+        "End only once a random sample shows this recall at 95% confidence.",
     ),
-    click.option(
+    options.files(
         "--attorneys",
-        type=INPUT_FILE,
-        multiple=True,
-        help="A name, an address or an @domain on each line. A hit is never produced unread.",
+        "A name, an address or an @domain on each line. A hit is never produced unread.",
     ),
-    click.option(
+    options.repeated(
         "--privilege-term",
-        multiple=True,
-        metavar="TEXT",
-        help="Likewise a word or phrase, which may end in *. May be repeated.",
+        "TEXT",
+        "Likewise a word or phrase, which may end in *. May be repeated.",
     ),
-    click.option(
+    options.switch(
         "--spread-privilege/--no-spread-privilege",
-        default=True,
-        show_default=True,
-        help="Produce nothing unread that quotes or nearly repeats a privileged document.",
+        "Produce nothing unread that quotes or nearly repeats a privileged document.",
     ),
-    click.option(
+    options.files(
         "--released",
-        type=INPUT_FILE,
-        multiple=True,
-        help="A plan that has gone out: what it produced or logged stays so. May be repeated.",
+        "A plan that has gone out: what it produced or logged stays so. May be repeated.",
     ),
     click.option(
         "--previous",
@@ -97,15 +81,13 @@ policy_options = gathered(
         "--costs",
         required=True,
         metavar="cs1|cs2|cs3|FILE",
-        callback=file_or_name,
+        callback=options.file_or_name,
         help="What reviews and mistakes cost: a published preset, or a TOML or JSON file.",
     ),
-    click.option(
+    options.choice(
         "--method",
-        type=click.Choice(["look_ahead", "minecore"]),
-        default="look_ahead",
-        show_default=True,
-        help="minecore: the published method, which never costs less in expectation.",
+        "look_ahead|minecore",
+        "minecore: the published method, which never costs less in expectation.",
     ),
     click.option(
         "--budget",
@@ -113,8 +95,8 @@ policy_options = gathered(
         metavar="MONEY",
         help="The most to spend on review, what has been done included.",
     ),
-    click.option("--max-reviews", type=click.IntRange(0), help="Likewise, counted in reviews."),
-    click.option("--minimum-recall", type=SHARE, help="Review until this recall is expected."),
+    options.number("--max-reviews", click.IntRange(0), None, "Likewise, counted in reviews."),
+    options.number("--minimum-recall", SHARE, None, "Review until this recall is expected."),
     click.option(
         "--review-produced", is_flag=True, help="Produce nothing without a privilege review."
     ),
@@ -139,20 +121,12 @@ policy_options = gathered(
 @click.command("review")
 @click.argument("collection", type=INPUT, nargs=-1, required=True)
 @brief_options
-@classifier_options
+@options.classifier_options
 @deliverable_options
 @policy_options
 @matter_reading_options
 @connection_options
-def command(
-    collection: tuple[Path, ...],
-    brief: Brief,
-    classifier: Classifier,
-    deliverables: ReviewFiles,
-    policy: Policy,
-    reading: Reading,
-    server: Server,
-) -> None:
+def command(collection: tuple[Path, ...], **given: Any) -> None:
     """Plan the review of COLLECTION: a load file, a table or a folder, or one for each volume.
 
     Each document is to be produced, logged (responsive but privileged: what lawyers call
@@ -169,4 +143,4 @@ def command(
     """
     from reviewrank_cli.jobs.review import run_review
 
-    run_review(collection, classifier, deliverables, brief, policy, reading, server)
+    run_review(collection, **given)

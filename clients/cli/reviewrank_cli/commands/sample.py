@@ -1,11 +1,13 @@
 """reviewrank sample draw, and reviewrank sample evaluate"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from reviewrank_cli.connection import Server, connection_options
-from reviewrank_cli.options import INPUT_FILE, OUTPUT
+from reviewrank_cli import options
+from reviewrank_cli.connection import connection_options
+from reviewrank_cli.options import INPUT_FILE
 
 DEFAULT_SIZE = 400
 
@@ -25,36 +27,22 @@ def command() -> None:
 @command.command()
 @result_argument
 @question_option
-@click.option("--out", type=OUTPUT, required=True, help="The list to fill in.")
-@click.option(
+@options.output("--out", "The list to fill in.", required=True)
+@options.number(
     "--size",
-    type=click.IntRange(1, 10**9),
-    default=DEFAULT_SIZE,
-    show_default=True,
-    help="Answers to draw; for a plan, documents from each of produce, log and withhold.",
+    click.IntRange(1, 10**9),
+    DEFAULT_SIZE,
+    "Answers to draw; for a plan, documents from each of produce, log and withhold.",
 )
-@click.option(
+@options.number(
     "--withheld",
-    type=click.IntRange(1, 10**9),
-    help="Another size for the documents withheld as not responsive, on which recall rests most.",
+    click.IntRange(1, 10**9),
+    None,
+    "Another size for the documents withheld as not responsive, on which recall rests most.",
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(0, 2**63),
-    default=0,
-    show_default=True,
-    help="The same seed draws the same sample.",
-)
+@options.number("--seed", options.SEED, 0, "The same seed draws the same sample.")
 @connection_options
-def draw(
-    result: Path,
-    question: str | None,
-    out: Path,
-    size: int,
-    withheld: int | None,
-    seed: int,
-    server: Server,
-) -> None:
+def draw(result: Path, seed: int, size: int, withheld: int | None, **given: Any) -> None:
     """Draw a sample from RESULT, the --out of `review` or `code`.
 
     The list is in random order and does not show what was decided.
@@ -64,32 +52,23 @@ def draw(
     """
     from reviewrank_cli.jobs.sampling import Design, run_draw
 
-    run_draw(result, question, out, Design(seed, size, withheld or size), server)
+    run_draw(result, design=Design(seed, size, withheld or size), **given)
 
 
 @command.command()
 @result_argument
 @question_option
 @click.argument("sample", type=INPUT_FILE, nargs=-1, required=True)
-@click.option("--out", type=OUTPUT, help="Also write the measures as a table.")
-@click.option("--report", type=OUTPUT, help="Also write them as one HTML page.")
-@click.option(
+@options.output("--out", "Also write the measures as a table.")
+@options.output("--report", "Also write them as one HTML page.")
+@options.number(
     "--confidence",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
-    default=0.95,
-    show_default=True,
-    help="Of the two-sided intervals.",
+    click.FloatRange(0, 1, min_open=True, max_open=True),
+    0.95,
+    "Of the two-sided intervals.",
 )
 @connection_options
-def evaluate(
-    result: Path,
-    question: str | None,
-    sample: tuple[Path, ...],
-    out: Path | None,
-    report: Path | None,
-    confidence: float,
-    server: Server,
-) -> None:
+def evaluate(result: Path, sample: tuple[Path, ...], **given: Any) -> None:
     """Show what SAMPLE, once it is filled in, says of RESULT.
 
     Every row that was drawn must be answered, in one file or in several.
@@ -99,4 +78,4 @@ def evaluate(
     """
     from reviewrank_cli.jobs.sampling import run_evaluation
 
-    run_evaluation(result, question, sample, out, report, confidence, server)
+    run_evaluation(result, samples=sample, **given)

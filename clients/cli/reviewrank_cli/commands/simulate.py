@@ -4,58 +4,54 @@ from pathlib import Path
 
 import click
 
+from reviewrank_cli import options
+from reviewrank_cli.arguments import Setup
 from reviewrank_cli.connection import Server, server_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import (
-    INPUT_FILE,
-    OUTPUT,
-    file_or_name,
-    frame_option,
-    gathered,
-    measure_options,
-)
+from reviewrank_cli.options import INPUT_FILE, gathered
 from reviewrank_cli.reading_options import reading_options
-from reviewrank_cli.simulation.setup import Setup
 
 setup_options = gathered(
     "setup",
     Setup,
-    click.option("--out", type=OUTPUT, help="Also write the table to a file."),
-    click.option("--report", type=OUTPUT, help="One HTML page with the plot and the table."),
-    click.option(
+    options.output("--out", "Also write the table to a file."),
+    options.output("--report", "One HTML page with the plot and the table."),
+    options.choice(
         "--job",
-        type=click.Choice(["review", "coding"]),
-        help="[default: review if there is a column `responsive` or a --responsive-label]",
+        "review|coding",
+        "[default: review if there is a column `responsive` or a --responsive-label]",
+        default=False,
     ),
-    click.option(
+    options.number(
         "--train-size",
-        type=click.IntRange(2),
-        help="The published methods' random sample. [default: the best of a few sizes]",
+        click.IntRange(2),
+        None,
+        "The published methods' random sample. [default: the best of a few sizes]",
     ),
-    click.option(
+    options.number(
         "--replay-size",
-        type=click.IntRange(1),
-        help="The most further rows to replay. [default: review 100,000; coding 5,000]",
+        click.IntRange(1),
+        None,
+        "The most further rows to replay. [default: review 100,000; coding 5,000]",
     ),
-    click.option(
+    options.number(
         "--seed",
-        type=click.IntRange(0),
-        default=0,
-        show_default=True,
-        help="Picks the rows. Try several before trusting a small difference.",
+        click.IntRange(0),
+        0,
+        "Picks the rows. Try several before trusting a small difference.",
     ),
     click.option(
         "--costs",
         default="cs1",
         show_default=True,
         metavar="cs1|cs2|cs3|FILE",
-        callback=file_or_name,
+        callback=options.file_or_name,
         help="Review: what reviews and mistakes cost.",
     ),
     click.option("--request", default="", metavar="TEXT", help="Review: what was asked for."),
-    click.option("--privilege/--no-privilege", default=True, help="Without it, one question."),
-    frame_option,
-    *measure_options,
+    options.switch("--privilege/--no-privilege", "Without it, one question."),
+    options.frame_option,
+    *options.measure_options,
 )
 
 

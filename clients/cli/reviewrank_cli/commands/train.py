@@ -5,29 +5,25 @@ from typing import Literal
 
 import click
 
+from reviewrank_cli import options
 from reviewrank_cli.connection import Server, server_options
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.options import (
-    INPUT_FILE,
-    OUTPUT,
-    frame_option,
-    single_code_option,
-    training_option,
-)
+from reviewrank_cli.options import INPUT_FILE
 from reviewrank_cli.reading_options import reading_options
 
 
 @click.command("train")
 @click.argument("path", metavar="EXAMPLES", type=INPUT_FILE)
-@click.option("--out", type=OUTPUT, required=True, help="The model file to write.")
-@click.option(
+@options.output("--out", "The model file to write.", required=True)
+@options.choice(
     "--task",
-    type=click.Choice(["review", "coding"]),
-    help="[default: review if EXAMPLES says what is responsive, else coding]",
+    "review|coding",
+    "[default: review if EXAMPLES says what is responsive, else coding]",
+    default=False,
 )
-@frame_option
-@single_code_option
-@training_option
+@options.frame_option
+@options.single_code_option
+@options.training_option
 @reading_options
 @server_options
 def command(
@@ -48,10 +44,8 @@ def command(
     \b
       reviewrank train wave-1.xlsx --out likes.model
     """
-    from reviewrank_cli.files.coding.examples import read_coding_examples
     from reviewrank_cli.files.coding.frame import read_frame
-    from reviewrank_cli.files.inputs.task import task_of
-    from reviewrank_cli.files.review.judged import read_review_examples
+    from reviewrank_cli.files.labelled import read_coding_examples, read_review_examples, task_of
     from reviewrank_cli.files.writing.output import Outputs
 
     outputs = Outputs([path, frame])

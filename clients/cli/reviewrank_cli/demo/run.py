@@ -8,11 +8,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from reviewrank import (
-    Client,
-    InspectionJob,
-    ReviewJob,
-)
+from reviewrank import Client, InspectionJob, ReviewJob
 from reviewrank.values.documents import Strings
 from reviewrank.values.review_round import PrivilegeScreen, ReviewBrief, ReviewRoundRequest
 from reviewrank.values.rounds import Fields, RoundCollection, RoundOptions

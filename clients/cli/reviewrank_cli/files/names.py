@@ -95,11 +95,7 @@ COST_FACTOR = tiers("review cost factor, cost factor")
 WEIGHT = tiers("weight, weights, wgt, wt, respondent weight")
 CHECKED = tiers("checked")
 SUGGESTED = tiers("suggested")
-STATUS = tiers("status")
 QUESTION = tiers("question, questions")
-RANK = tiers("rank")
-
-
 _OF = "|email|mail|message|doc|document|metadata"
 _AS = "|address|addresses|name|names|email|smtp|smtp address|display|field"
 (SENDERS,) = tiers(f"{_OF} + from|sender|senders|author|authors|sent by + {_AS}")

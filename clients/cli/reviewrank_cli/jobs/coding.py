@@ -9,7 +9,7 @@ from reviewrank_cli.arguments import Classifier, CodingFiles, Study
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files.coding.coded_files import all_codings
 from reviewrank_cli.files.coding.codes import code_name
-from reviewrank_cli.files.coding.examples import refuse_several
+from reviewrank_cli.files.coding.codings import refuse_several
 from reviewrank_cli.files.coding.frame import Frame, read_frames
 from reviewrank_cli.files.coding.survey import Survey
 from reviewrank_cli.files.coding.weights import read_weights
@@ -25,7 +25,7 @@ from reviewrank_cli.progress import note
 
 
 def run_coding(
-    path: Path,
+    answers: Path,
     classifier: Classifier,
     wanted: CodingFiles,
     study: Study,
@@ -37,7 +37,7 @@ def run_coding(
     outputs = checked_outputs(classifier, wanted.out, wanted.report, tables, lists)
     if study.overlap and wanted.coders < 2:
         raise click.UsageError("--overlap needs --coders of 2 or more")
-    table = Table(path, reading)
+    table = Table(answers, reading)
     own = {} if classifier.examples or classifier.model else _posteriors(table, study)
     survey = Survey(table, scored=bool(own), titles=wanted.title)
     weight, weights = (
@@ -83,7 +83,7 @@ def run_coding(
             theirs = [coding for coding in codings if coding.question in questions]
             results.append(run.call(questions, frames[n], codes[n], theirs))
 
-    last_round = max((coding.round for coding in codings if coding.reviewed), default=0)
+    last_round = max((coding.when.round for coding in codings if coding.reviewed), default=0)
     with outputs:
         write_deliverables(outputs, wanted, survey, results, last_round + 1, weight)
     click.echo(coding_summary(results, wanted))

@@ -14,8 +14,7 @@ from reviewrank.values.rounds import RoundCollection
 from reviewrank.values.study import Grouping, StudyJob
 from reviewrank_cli.arguments import Classifier, CodingFiles, Study
 from reviewrank_cli.files.coding.codes import CodeList, code_name
-from reviewrank_cli.files.coding.codings import Coding
-from reviewrank_cli.files.coding.examples import documents_of
+from reviewrank_cli.files.coding.codings import Coding, documents_of
 from reviewrank_cli.files.coding.frame import Entry, Frame
 from reviewrank_cli.files.coding.judgments import judged, verdicts
 from reviewrank_cli.files.coding.opinions import coding_opinions

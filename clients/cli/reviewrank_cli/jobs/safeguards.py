@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from reviewrank_cli.arguments import Classifier
+from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem, listed
-from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
+from reviewrank_cli.files.reading import Reading
+from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import check_table_path
 from reviewrank_cli.manifest.record import file_sha256, model_path, read_record, record_path
@@ -67,3 +69,20 @@ def _compare_with_last_run(out: Path, reviewed: Sequence[Path]) -> None:
             f"Warning: the last run had {listed(dropped)} as --reviewed, and this one does not. "
             "Answers that are only there no longer count."
         )
+
+
+def refuse_to_lose_work(path: Path | None) -> None:
+    """A list to fill in is not written over one that somebody has begun to fill in."""
+    if path is None or not path.is_file():
+        return
+    try:
+        table = Table(path, Reading())
+    except FileProblem:
+        return
+    roles = names.RESPONSIVE, names.PRIVILEGED, names.CHECKED
+    answers = [n for role in roles if (n := table.usual(role)) is not None]
+    codes, suggested = table.usual(names.CODES), table.usual(names.SUGGESTED)
+    for _, cells in table.rows():
+        before = "" if suggested is None else cells[suggested]
+        if any(cells[n].strip() for n in answers) or (codes is not None and cells[codes] != before):
+            raise table.problem("it holds somebody's answers; move it, or choose another name")

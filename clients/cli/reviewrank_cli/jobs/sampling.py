@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 from reviewrank import Client, SampleDesign, SampleReview
-from reviewrank.values.arrays import NO, UNKNOWN, Integers
+from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, Integers
 from reviewrank.values.review import DECISIONS, PENDING, PRODUCE
 from reviewrank_cli.connection import Server
 from reviewrank_cli.files import names
@@ -19,15 +19,17 @@ from reviewrank_cli.files.coding.codes import CodeList, natural, split_codes
 from reviewrank_cli.files.coding.judgments import flags_of
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.plans import decisions_in
-from reviewrank_cli.files.inputs.reviewed import refuse_to_lose_work
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.review.judged import read_reviews
+from reviewrank_cli.files.review.judged import read_reviewed_file
+from reviewrank_cli.files.review.records import Records
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.writing.cells import Cells
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table
+from reviewrank_cli.jobs.safeguards import refuse_to_lose_work
 from reviewrank_cli.progress import note
+from reviewrank_cli.report.findings import standing_answers
 from reviewrank_cli.wording import CODING_MEASURES, REVIEW_MEASURES
 
 
@@ -176,8 +178,18 @@ def run_evaluation(
         )
 
 
+def read_reviews(paths: Sequence[Path], ids: Sequence[str]) -> Integers:
+    """Documents by (responsive, privileged), as the answers stand."""
+    files = (read_reviewed_file(Table(path, Reading()), ids) for path in paths)
+    return standing_answers(Records(list(filter(None, files))).judgments, len(ids))
+
+
 def _reviewed_sample(result: Result, rows: Integers, samples: Sequence[Path]) -> SampleReview:
-    responsive, privileged = read_reviews(samples, Reading(), result.rows.ids)[rows].T
+    responsive, privileged = answers = read_reviews(samples, result.rows.ids)[rows].T
+    undecided = rows[(answers == UNDECIDED).any(axis=0)]
+    _refuse_gaps(
+        result, undecided, samples, "one yes or no, and are undecided or answered both ways"
+    )
     _refuse_gaps(result, rows[responsive == UNKNOWN], samples, "an answer under `responsive`")
     if (privileged == UNKNOWN).all():  # A review of one question.
         return SampleReview(result.strata, rows, responsive)

@@ -28,11 +28,6 @@ def round_options(classifier: Classifier, **more: Any) -> RoundOptions:
     )
 
 
-def starting_model(client: Client, classifier: Classifier) -> TrainedModel | None:
-    given = classifier.trained_model or classifier.model
-    return None if given is None else given_model(client, given)
-
-
 def started_from(
     client: Client,
     classifier: Classifier,
@@ -50,7 +45,9 @@ def started_from(
     def documents() -> Iterator[Documents]:
         for chunk in chunks():
             if (chunk.kind == "text") != (card.input == "text"):
-                _check_form(parts[0], chunk, card.input, "the model takes")
+                raise parts[0].table.problem(
+                    f"it has {chunk.kind} rows, and the model takes {card.input} rows"
+                )
             yield with_width(chunk, card.width)
 
     source = ModelSource(content=model.content) if model.content else ModelSource(card.name)
@@ -68,8 +65,10 @@ def started_from(
     return replace(request, collection=RoundCollection(scores=scores), judgments=said)
 
 
-def given_model(client: Client, model: Path | str) -> TrainedModel:
+def starting_model(client: Client, classifier: Classifier) -> TrainedModel | None:
     """A model that the server has loaded comes with no content."""
+    if (model := classifier.trained_model or classifier.model) is None:
+        return None
     if isinstance(model, Path):
         return _model_file(model)
     cards = {card.name: card for card in client.list_models().models}
@@ -90,11 +89,6 @@ def _model_file(path: Path) -> TrainedModel:
         return TrainedModel(content, read_model(content).card)
     except RequestError as error:
         raise click.ClickException(f"{path}: {error.cause}") from error
-
-
-def _check_form(collection: Collection, documents: Documents, kind: str | None, who: str) -> None:
-    if documents.kind != kind:
-        raise collection.table.problem(f"it has {documents.kind} rows, and {who} {kind} rows")
 
 
 def _check_numbering(collection: Collection, card: ModelCard) -> None:

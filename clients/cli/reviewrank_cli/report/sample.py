@@ -4,28 +4,22 @@ from collections.abc import Sequence
 
 from reviewrank import SampleEvidence
 from reviewrank.values.review import DECISIONS
-from reviewrank_cli.report.page import Part, page, part
+from reviewrank_cli.report.page import page, part
 from reviewrank_cli.wording import CODING_MEASURES, MEANINGS, PLAIN, REVIEW_MEASURES
 
 
 def sample_page(title: str, evidence: SampleEvidence, seed: int, codes: Sequence[str] = ()) -> str:
-    return page(title, [sample_part(evidence, seed, codes)])
-
-
-def sample_part(
-    evidence: SampleEvidence, seed: int, codes: Sequence[str] = (), preface: str = ""
-) -> Part:
     is_audit = evidence.f1 is not None
     meanings = CODING_MEASURES if is_audit else REVIEW_MEASURES
     strata = ["answers"] if is_audit else [f"{PLAIN[name]}: {MEANINGS[name]}" for name in DECISIONS]
-    return part(
+    evaluation = part(
         "sample.html",
         "Audit of the coding" if is_audit else "Validation of the review",
         "Evidence from a random sample",
-        preface=preface,
         evidence=evidence,
         seed=seed,
         measures=[(name, getattr(evidence, name), meaning) for name, meaning in meanings.items()],
         strata=list(zip(strata, evidence.population, evidence.sampled, strict=False)),
         by_code=list(zip(codes, evidence.code_f1, strict=False)),
     )
+    return page(title, [evaluation])

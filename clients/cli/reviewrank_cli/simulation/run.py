@@ -10,22 +10,24 @@ import numpy as np
 from reviewrank import Client, Costs, InspectionJob, inputs
 from reviewrank.values.arrays import NO, UNKNOWN, YES, Flags
 from reviewrank.values.coding_round import Code
+from reviewrank_cli.arguments import Setup
 from reviewrank_cli.connection import Server
-from reviewrank_cli.files.coding.examples import read_coding_examples
 from reviewrank_cli.files.coding.frame import Frame, read_frame
 from reviewrank_cli.files.errors import FileProblem, listed
 from reviewrank_cli.files.inputs.costs import costs_named
-from reviewrank_cli.files.inputs.labelled import Examples
-from reviewrank_cli.files.inputs.task import task_of
+from reviewrank_cli.files.labelled import (
+    Examples,
+    read_coding_examples,
+    read_review_examples,
+    task_of,
+)
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.review.judged import read_review_examples
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import check_table_path, write_table
 from reviewrank_cli.progress import note, progress
 from reviewrank_cli.report.page import Part, page
 from reviewrank_cli.simulation import coding, review
 from reviewrank_cli.simulation.report import costs_part, error_reduction_part
-from reviewrank_cli.simulation.setup import Setup
 from reviewrank_cli.simulation.tables import Comparison, coding_comparison, review_comparison
 from reviewrank_cli.simulation.trial import Trial, default_method
 

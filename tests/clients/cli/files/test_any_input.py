@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from reviewrank_cli.files.coding.coded_files import read_audit
 from reviewrank_cli.files.coding.codes import CodeList
-from reviewrank_cli.files.coding.examples import read_coding_examples
 from reviewrank_cli.files.coding.frame import read_frame
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.inputs.costs import read_costs
+from reviewrank_cli.files.labelled import read_coding_examples, read_review_examples
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.review.judged import read_review_examples, read_reviews
 from reviewrank_cli.files.writing.output import Outputs
 from reviewrank_cli.files.writing.writers import write_table
+from reviewrank_cli.jobs.sampling import read_reviews
 from tests.clients.cli.files.helpers import collection_of, load_file, read, saved
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=80)
@@ -55,7 +55,7 @@ def read_in_every_way(path):
         lambda: list(collection_of(path, no_header=True, text_column=("2",)).chunks()),
         lambda: read_coding_examples(path, Reading()),
         lambda: read_review_examples(path, Reading()),
-        lambda: read_reviews([path], Reading(), ["1", "2"]),
+        lambda: read_reviews([path], ["1", "2"]),
         lambda: read_audit([path], ["1", "2"], CodeList(["x", "y"], closed=True)),
         lambda: read_frame(path),
         lambda: read_costs(path),

@@ -6,11 +6,12 @@ import pytest
 from reviewrank import Costs
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.inputs.costs import read_costs
+from reviewrank_cli.files.labelled import read_review_examples
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.review.groups import families_of
-from reviewrank_cli.files.review.judged import read_review_examples, read_reviews
 from reviewrank_cli.files.tables.numbers import parse_numbers
-from tests.clients.cli.files.helpers import collection_of, saved
+from reviewrank_cli.jobs.sampling import read_reviews
+from tests.clients.cli.files.helpers import matter_of, saved, standing
 
 IDS = ["007", "b", "=c"]
 
@@ -39,58 +40,55 @@ def test_two_labels_can_stand_for_the_two_questions(tmp_path):
 
 
 def test_an_example_is_in_the_collection_only_if_id_and_text_agree(tmp_path):
-    collection, same_ids, no_text = files(
-        tmp_path,
-        "id,text\n1,one\n2,two\n3,three\n",
-        "id,text,responsive\n1,another,yes\n2,two,no\n3,three,no\n",
-        "id,responsive,Reviewer\n3,yes,Kim Lee\n1,no,Jo\n",
-    )
-    rows = collection_of(collection)
-    assert read_review_examples(same_ids, Reading(), rows).rows.tolist() == [-1, 1, 2]
-    examples = read_review_examples(no_text, Reading(), rows)
-    assert list(examples.documents.texts) == ["one", "three"]
-    assert examples.answers[:, 0].tolist() == [0, 1]
+    def judged(examples):
+        matter = matter_of(tmp_path, "id,text\n1,one\n2,two\n3,three\n", examples=[examples])
+        return [responsive for responsive, _ in standing(matter)]
+
+    assert judged("id,text,responsive\n1,other,yes\n2,two,no\n3,three,no\n") == [
+        "",
+        "no",
+        "no",
+        "yes",
+    ]
+    assert judged("id,responsive,Reviewer\n3,yes,Kim Lee\n1,no,Jo\n") == ["no", "", "yes"]
 
 
 @pytest.mark.parametrize("header", ["id,text", "id,Why so?", "id,Comments"])
 def test_files_that_both_count_from_one_share_no_row(tmp_path, header):
-    collection, examples = files(
-        tmp_path,
-        "id,text\n1,none\n2,\n3,none\n4,too dear\n",
-        f"{header},responsive\n1,none,no\n2,,no\n3,none,no\n4,a merger,yes\n",
-    )
-    found = read_review_examples(examples, Reading(), collection_of(collection))
-    assert found.rows.tolist() == [-1] * 4
-    assert list(found.documents.texts) == ["none", "", "none", "a merger"]
+    examples = f"{header},responsive\n1,none,no\n2,,no\n3,none,no\n4,a merger,yes\n"
+    matter = matter_of(tmp_path, "id,text\n1,none\n2,\n3,none\n4,too dear\n", examples=[examples])
+    assert matter.judgments.rows.tolist() == [4, 5, 6, 7]
+    assert list(matter.examples.texts) == ["none", "", "none", "a merger"]
 
 
 @pytest.mark.parametrize("name", ["Notes", "Comments"])
 def test_a_reviewers_remarks_are_not_taken_for_the_text_of_examples(tmp_path, name):
-    collection, seeds = files(
-        tmp_path, "id,text\nA1,one\nA2,two\n", f"id,responsive,{name}\nA1,yes,hot\nA2,no,junk\n"
+    collection, seeds = (
+        "id,text\nA1,one\nA2,two\n",
+        f"id,responsive,{name}\nA1,yes,hot\nA2,no,junk\n",
     )
     with pytest.raises(FileProblem, match=f"'{name}' has other text"):
-        read_review_examples(seeds, Reading(), collection_of(collection))
-    named = read_review_examples(seeds, Reading(text_column=(name,)), collection_of(collection))
-    assert list(named.documents.texts) == ["hot", "junk"]
+        matter_of(tmp_path, collection, examples=[seeds])
+    named = matter_of(tmp_path, collection, examples=[seeds], text_column=("text", name))
+    assert list(named.examples.texts) == ["hot", "junk"]
 
 
 def test_reviews_of_other_documents_with_the_same_ids_are_refused(tmp_path):
-    collection, respelt, others = files(
-        tmp_path,
-        "id,text\n1,- One.\n2,two words\n3,three\n",
-        "id,text,responsive\n3,tree,1\n1,'- one,0\n2,two,1\n",
-        "id,text,responsive\n1,four,1\n2,five,1\n3,six,1\n",
-    )
-    rows = collection_of(collection)
-    assert read_reviews([respelt], Reading(), rows.ids, rows)[:, 0].tolist() == [0, 1, 1]
+    collection = "id,text\n1,- One.\n2,two words\n3,three\n"
+    respelt = matter_of(tmp_path, collection, "id,text,responsive\n3,tree,1\n1,'- one,0\n2,two,1\n")
+    assert standing(respelt) == [("no", ""), ("yes", ""), ("yes", "")]
     with pytest.raises(FileProblem, match="most of its texts, as that of '1', are not those"):
-        read_reviews([others], Reading(), rows.ids, rows)
+        matter_of(tmp_path, collection, "id,text,responsive\n1,four,1\n2,five,1\n3,six,1\n")
+
+
+def test_a_samples_answers_that_differ_are_undecided(tmp_path):
+    paths = files(tmp_path, "id,responsive\nb,1\n", "id,responsive\nb,0\n")
+    assert read_reviews(paths, IDS)[:, 0].tolist() == [-1, -2, -1]
 
 
 def test_a_later_row_may_add_the_other_answer(tmp_path):
     paths = files(tmp_path, "id,responsive,privileged\nb,1,\n007,1,\nb,1,0\n007,,1\n")
-    assert read_reviews(paths, Reading(), IDS).tolist() == [[1, 1], [1, 0], [-1, -1]]
+    assert read_reviews(paths, IDS).tolist() == [[1, 1], [1, 0], [-1, -1]]
 
 
 def test_reviews_match_by_id_over_several_files(tmp_path):
@@ -101,7 +99,7 @@ def test_reviews_match_by_id_over_several_files(tmp_path):
         "id,responsive\n007,yes\n",
         "id,responsive\n",
     )
-    assert read_reviews(paths, Reading(), IDS).tolist() == [[1, 1], [-1, -1], [0, -1]]
+    assert read_reviews(paths, IDS).tolist() == [[1, 1], [-1, -1], [0, -1]]
 
 
 @pytest.mark.parametrize(
@@ -109,19 +107,18 @@ def test_reviews_match_by_id_over_several_files(tmp_path):
     [
         (["id,responsive\nb,1\nx,1\ny,\n"], "row 3: ids are not in the collection: 'x', 'y'"),
         (["id,responsive\nb,1\n007,0\nb,1\n"], "row 4: ids are repeated: 'b'"),
-        (["id,responsive\nb,1\n", "id,responsive\nb,0\n"], r"1\.csv, row 2: .*differs in .*0\.csv"),
         (["id,responsive,privileged\nb,1,\nb,0,1\n"], "row 3: ids are repeated: 'b'"),
         (["text,responsive\nwords,1\n"], "no id"),
     ],
 )
 def test_reviews_that_do_not_match_are_named(tmp_path, contents, message):
     with pytest.raises(FileProblem, match=message):
-        read_reviews(files(tmp_path, *contents), Reading(), IDS)
+        read_reviews(files(tmp_path, *contents), IDS)
 
 
 def test_a_number_is_not_matched_where_two_ids_fit(tmp_path):
     with pytest.raises(FileProblem, match="not in the collection: '7'"):
-        read_reviews(files(tmp_path, "id,responsive\n7,1\n"), Reading(), ["007", "07"])
+        read_reviews(files(tmp_path, "id,responsive\n7,1\n"), ["007", "07"])
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,13 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.codes import CodeList
 from reviewrank_cli.files.coding.codings import MARKS, Coding, Kind, read_codings
 from reviewrank_cli.files.coding.columns import matching, no_codes
 from reviewrank_cli.files.coding.layout import Part, parts_of
 from reviewrank_cli.files.coding.matching import match_examples, match_reviewed
-from reviewrank_cli.files.coding.survey import Survey, named_columns
+from reviewrank_cli.files.coding.survey import Survey
 from reviewrank_cli.files.errors import listed, quoted
 from reviewrank_cli.files.inputs.matching import positions_of
 from reviewrank_cli.files.inputs.provenance import provenance_columns, read_provenance
@@ -74,6 +72,8 @@ def read_coded(
         codings = read_codings(rows, part, own, places, kind, whole)
         if survey and kind == "reviewed":
             match_reviewed(codings, rows, part, survey)
+            for coding in codings:
+                coding.codes = coding.codes or ()
         else:
             codings = match_examples(codings, rows, part, survey)
         _add_provenance(codings, rows, _provenance_columns(table, part, survey), kind)
@@ -118,7 +118,7 @@ def _rows_of(table: Table, part: Part, survey: Survey | None, kind: Kind, parts:
     if survey is None:
         return Collection(table, also, repeats=True)
     table, given = copy(table), table.reading.text_column
-    spare = tuple(name for name in given if not named_columns(survey.table, [name]))
+    spare = tuple(name for name in given if not survey.table.each_named([name]))
     own = spare if part.text is None else (table.names[part.text],)
     table.reading = replace(table.reading, text_column=own)
     if part.text is None and parts > 1 and part.selector is None:
@@ -126,7 +126,7 @@ def _rows_of(table: Table, part: Part, survey: Survey | None, kind: Kind, parts:
     if kind == "reviewed":
         has_text = own or table.usual(names.TEXT[:1]) is not None
         return Collection(table, also, "named" if has_text else "ignored", repeats=True)
-    others = named_columns(table, [question.name for question in survey.questions])
+    others = table.each_named([question.name for question in survey.questions])
     guess = text_candidates(table, {find_id(table), *also}) and not others
     return Collection(table, also, "required" if guess else "named", repeats=True)
 
@@ -143,9 +143,7 @@ def _add_provenance(
 ) -> None:
     reviewed = kind != "examples"
     said = read_provenance(rows, {r: n for r, n in columns.items() if reviewed or r != "date"})
-    dated = (~np.isnan(said.spans).any(axis=(1, 2))).tolist()
     for coding in codings:
         at = coding.place
-        coding.reviewed, coding.judge, coding.clock = reviewed, said.judges[at], said.clock
-        coding.round, coding.selection = int(said.rounds[at]), int(said.selections[at])
-        coding.span = said.spans[at] if dated[at] else None
+        coding.reviewed, coding.judge = reviewed, said.judges[at]
+        coding.when, coding.selection = said.moment(at), int(said.selections[at])

@@ -7,13 +7,19 @@ from typing import Literal
 
 import numpy as np
 
-from reviewrank.values.arrays import UNKNOWN, YES, Doubles
+from reviewrank.values.arrays import UNKNOWN, YES
+from reviewrank.values.documents import Documents, Strings
 from reviewrank.values.rounds import NOT_KNOWN
 from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.cells import Given, flag_table, given_codes
 from reviewrank_cli.files.coding.codes import CodeList, code_key, split_codes
 from reviewrank_cli.files.coding.layout import Part
+from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.inputs.provenance import Moment
 from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.numbers import parse_features
+from reviewrank_cli.files.tables.roles import named_text
+from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.progress import note
 
 # The column in which our lists and results record the codes that a coder could choose from.
@@ -42,22 +48,14 @@ class Coding:
     content: str = ""
     reviewed: bool = False
     judge: str = ""
-    # 0: not known.
-    round: int = 0
-    # As `Provenance` has them.
-    span: Doubles | None = None
-    clock: str = ""
+    when: Moment = field(default_factory=Moment)
     selection: int = NOT_KNOWN
     # The codings that this one was asked to settle, each as `described`.
     settles: list[str] = field(default_factory=list)
 
     def precedes(self, other: "Coding") -> bool:
         """Whether it is known to be the earlier."""
-        if self.reviewed != other.reviewed:
-            return other.reviewed
-        if self.span is None or other.span is None or self.clock != other.clock:
-            return 0 < self.round < other.round
-        return 0 < self.round < other.round or bool((self.span[:, 1] < other.span[:, 0]).all())
+        return other.reviewed if self.reviewed != other.reviewed else self.when.precedes(other.when)
 
     def described(self, codes: CodeList) -> str:
         given = ";".join(codes.names[code] for code in self.codes or ())
@@ -134,3 +132,21 @@ def _positions(written: Sequence[str], codes: CodeList) -> frozenset[int]:
 
 def _keys(cell: str) -> set[str]:
     return set(map(code_key, split_codes(cell)))
+
+
+def documents_of(examples: Sequence[Coding], like: Table) -> Documents:
+    """As texts, or as features if that is what the file `like` has."""
+    cells = [example.content for example in examples]
+    if named_text(like) is not None or like.usual(names.FEATURES) is None:
+        return Documents(texts=Strings.of(cells))
+    return parse_features(
+        cells,
+        lambda cause, at: FileProblem(examples[at].path, cause, examples[at].number),
+        sparse=any(":" in cell for cell in cells),
+        first_feature=like.reading.first_feature or 0,
+    )
+
+
+def refuse_several(codings: Sequence[Coding]) -> None:
+    for coding in (coding for coding in codings if len(coding.codes or ()) > 1):
+        raise FileProblem(coding.path, "it has several codes, despite --single-code", coding.number)

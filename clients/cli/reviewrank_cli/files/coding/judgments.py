@@ -70,7 +70,7 @@ def judged(
         by_row[row].append(coding)
 
     def yields(one: Coding, other: Coding) -> bool:
-        return one.precedes(other) or (not one.round and one.described(codes) in other.settles)
+        return one.precedes(other) or (not one.when.round and one.described(codes) in other.settles)
 
     # All that nothing is known to follow have the same time, so that none of them wins.
     followers = [

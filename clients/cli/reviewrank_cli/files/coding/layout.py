@@ -12,7 +12,7 @@ from reviewrank_cli.files.coding.columns import (
     no_codes,
     short_name,
 )
-from reviewrank_cli.files.coding.survey import Survey, named_columns
+from reviewrank_cli.files.coding.survey import Survey
 from reviewrank_cli.files.errors import listed
 from reviewrank_cli.files.tables.roles import find_id, named_text, text_candidates
 from reviewrank_cli.files.tables.table import Table
@@ -42,7 +42,7 @@ def views_of(table: Table, survey: Survey) -> tuple[list[View], View]:
     others = [survey.table.names[n] for n in text_candidates(survey.table, set())]
     others = [name for name in others if name not in asked and name in table.names]
     views: dict[str, dict[int, str]] = {name: {} for name in (*asked, *others, "")}
-    texts = named_columns(table, [*table.reading.text_column, *asked])
+    texts = table.each_named([*table.reading.text_column, *asked])
     taken = {find_id(table), *(texts or [named_text(table)])}
     for n, name in enumerate(table.names):
         owners = [question for question in views if question and short_name(name, question)]

@@ -1,14 +1,16 @@
 """Matches a coded file's rows to respondents, and tells "no code" from "not coded yet"."""
 
-from copy import copy
-
 from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.codings import Coding
 from reviewrank_cli.files.coding.layout import Part, unclear_question
 from reviewrank_cli.files.coding.survey import Survey, answer_of
-from reviewrank_cli.files.errors import quoted
-from reviewrank_cli.files.inputs.labelled import refuse_remarks
-from reviewrank_cli.files.inputs.matching import FEWEST_TEXTS, content_hash, gist, positions_of
+from reviewrank_cli.files.inputs.matching import (
+    are_twins,
+    content_hash,
+    positions_of,
+    refuse_other_texts,
+    refuse_remarks,
+)
 from reviewrank_cli.files.tables.collection import Collection
 
 _FEW_EMPTY = 20
@@ -30,19 +32,11 @@ def match_reviewed(codings: list[Coding], rows: Collection, part: Part, survey: 
     question = survey.questions[part.questions[0]]
     for coding in codings:
         coding.question, coding.row = part.questions[0], positions[coding.place]
-        coding.codes, coding.content = coding.codes or (), question.contents[coding.row]
-    if rows.text_column is None or question.column is None:
-        return
-    # Last wave's lists have the same ids, if both waves count from 1. Only their text tells.
-    texts = _contents(rows)
-    gists = {one.row: said for one in codings if (said := gist(texts[one.place]))}
-    differing = [row for row in gists if not gist(question.contents[row]).startswith(gists[row])]
-    if len(set(gists.values())) >= FEWEST_TEXTS and len(differing) > len(gists) / 2:
-        raise rows.table.problem(
-            f"most of its texts, as that of {quoted(survey.ids[differing[0]])}, are not those in "
-            f"{survey.table.path}. If it is of another wave, give it as --examples; if it does "
-            f"belong with that file, delete {rows.table.describe([rows.text_column])}"
-        )
+        coding.content = question.contents[coding.row]
+    if rows.text_column is not None and question.column is not None:
+        texts = _contents(rows)
+        pairs = ((survey.ids[one.row], texts[one.place], one.content) for one in codings)
+        refuse_other_texts(rows.table, rows.text_column, pairs, survey.table)
 
 
 def match_examples(
@@ -50,10 +44,7 @@ def match_examples(
 ) -> list[Coding]:
     """An example is a respondent's answer only if both its id and its content agree."""
     if survey and not rows.has_content:
-        match_reviewed(copies := list(map(copy, codings)), rows, part, survey)
-        for coding, matched in zip(codings, copies, strict=True):
-            coding.question, coding.row = matched.question, matched.row
-            coding.content = matched.content
+        match_reviewed(codings, rows, part, survey)
     else:
         contents = _contents(rows)
         for coding in codings:
@@ -70,17 +61,16 @@ def match_examples(
 
 def _find_twins(codings: list[Coding], rows: Collection, part: Part, survey: Survey) -> None:
     position = {key: row for row, key in enumerate(survey.ids)}
-    shared = [(one, position[one.id]) for one in codings if one.id in position]
+    shared = {one: content_hash(one.content) for one in codings if one.id in position}
     twins = {
-        coding: (question, row)
+        one: question
         for question in reversed(part.questions)
-        for coding, row in shared
-        if content_hash(coding.content) == content_hash(survey.questions[question].contents[row])
+        for one, content in shared.items()
+        if content == content_hash(survey.questions[question].contents[position[one.id]])
     }
-    # Two files that both count from 1 share their ids, and now and then a "don't know".
-    if len({coding.content.strip() for coding in twins} - {""}) > len(shared) - len(twins):
-        for coding, (question, row) in twins.items():
-            coding.question, coding.row = question, row
+    if are_twins([shared[one] for one in twins], len(shared)):
+        for one, question in twins.items():
+            one.question, one.row = question, position[one.id]
     elif part.text is None:
         refuse_remarks(rows, survey.rows)
 

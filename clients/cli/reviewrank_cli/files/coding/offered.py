@@ -81,10 +81,10 @@ def _unlike(
 def _sittings(codings: Sequence[Coding]) -> list[list[int]]:
     """Each round of each file, in the order in which it was coded."""
     groups: dict[object, list[int]] = {}
-    order = [(0.0 if one.span is None else one.span[0, 0], one.place) for one in codings]
+    order = [(np.fmax(one.when.span[0, 0], 0), one.place) for one in codings]
     for n in sorted(range(len(codings)), key=order.__getitem__):
         one = codings[n]
-        groups.setdefault((one.path, one.reviewed, one.reviewed and one.round), []).append(n)
+        groups.setdefault((one.path, one.reviewed, one.reviewed and one.when.round), []).append(n)
     return list(groups.values())
 
 

@@ -43,18 +43,12 @@ def answer_of(cell: str, column: Column) -> str:
     return "" if unanswered and short else cell
 
 
-def named_columns(table: Table, wanted: Sequence[str]) -> list[int]:
-    """Those that the table has, of names that may be meant for other files."""
-    found = (table.find(name, "--text-column") for name in wanted)
-    return list(dict.fromkeys(column for column in found if column is not None))
-
-
 class Survey:
     """Each --text-column that the file has is a question. With `scored`, it may have no text."""
 
     def __init__(self, table: Table, *, scored: bool = False, titles: Sequence[str] = ()) -> None:
         self.table = table
-        columns = named_columns(table, table.reading.text_column)
+        columns = table.each_named(table.reading.text_column)
         features = None if named_text(table) is not None else table.usual(names.FEATURES)
         # The columns that go into the result as they are.
         kept = [n for n in range(len(table.columns)) if n != features]

@@ -1,20 +1,20 @@
 """Matches the rows of examples, or of a file that comes back, to the collection's."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from reviewrank.values.arrays import Integers
 from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import listed, quoted
-from reviewrank_cli.files.formats.text_files import looks_like_path
 from reviewrank_cli.files.spreadsheet_text import as_a_number_would_be, restored
 from reviewrank_cli.files.tables.collection import Collection
+from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.tables.volumes import Volumes
 from reviewrank_cli.progress import note
 
-COMPARED_ROWS, FEWEST_TEXTS = 50, 3
+FEWEST_TEXTS = 3
 
 
 def positions_of(returned: Collection, ids: Sequence[str]) -> Integers:
@@ -39,32 +39,10 @@ def positions_of(returned: Collection, ids: Sequence[str]) -> Integers:
     return np.array(found, np.int64)
 
 
-def twins_of(examples: Collection, collection: Collection | Volumes | None) -> Integers:
-    """Each example's row in the collection, or -1. Both id and content must agree."""
-    rows = np.full(len(examples), -1, np.int64)
-    if collection is None:
-        return rows
-    if not examples.has_content:
-        return positions_of(examples, collection.ids)
-    if examples.table.path == collection.table.path and examples.ids == collection.ids:
-        return np.arange(len(examples))
-    position = {key: n for n, key in enumerate(examples.ids)}
-    shared = {row: position[key] for row, key in enumerate(collection.ids) if key in position}
-    if not shared:
-        return rows
-    theirs = sorted(shared.values())
-    hashes = dict(zip(theirs, map(content_hash, examples.contents(theirs)), strict=True))
-    agreeing, differing = set(), 0
-    for row, content in zip(shared, map(content_hash, collection.contents(shared)), strict=True):
-        if content == hashes[shared[row]]:
-            rows[shared[row]] = row
-            agreeing.add(content)
-        else:
-            differing += 1
+def are_twins(agreeing: Sequence[int], shared: int) -> bool:
+    """Whether rows that agree in id and `content_hash` are the same, when `shared` agree in id."""
     # Two files that both count from 1 share their ids, and now and then a blank or a "don't know".
-    if len(agreeing - {content_hash("")}) <= differing:
-        rows[:] = -1
-    return rows
+    return len(set(agreeing) - {content_hash("")}) > shared - len(agreeing)
 
 
 def content_hash(content: str) -> int:
@@ -72,27 +50,42 @@ def content_hash(content: str) -> int:
 
 
 def refuse_other_texts(
-    returned: Collection, rows: Integers, collection: Collection | Volumes
+    returned: Table, column: int, pairs: Iterable[tuple[str, str, str]], collection: Table
 ) -> None:
-    """Last wave's lists have the same ids, if both waves count from 1. Only their text tells."""
-    column = returned.table.usual(names.TEXT[:1])
-    if column is None or collection.text_column is None:
-        return
-    sampled = zip(rows.tolist(), returned.table.sample[:COMPARED_ROWS], strict=False)
-    texts = {row: cells[column] for row, cells in sampled if not looks_like_path(cells[column])}
-    in_order = sorted(row for row, text in texts.items() if gist(text))
-    if len({gist(texts[row]) for row in in_order}) < FEWEST_TEXTS:
-        return
-    ours = zip(in_order, collection.contents(in_order), strict=False)
-    differing = [row for row, text in ours if not gist(text).startswith(gist(texts[row]))]
-    if len(differing) > len(in_order) / 2:
-        key = quoted(collection.ids[differing[0]])
-        raise returned.table.problem(
-            f"most of its texts, as that of {key}, are not those in {collection.table.path}. "
-            f"If it does belong with that file, delete {returned.table.describe([column])}"
+    """Last wave's lists have the same ids, if both waves count from 1. Only their text tells.
+
+    `pairs` has rows' ids, each with its text in `returned` and in `collection`.
+    """
+    gists = [(key, gist, ours) for key, theirs, ours in pairs if (gist := _gist(theirs))]
+    differing = [key for key, gist, ours in gists if not _gist(ours).startswith(gist)]
+    if len({gist for _, gist, _ in gists}) >= FEWEST_TEXTS and len(differing) > len(gists) / 2:
+        raise returned.problem(
+            f"most of its texts, as that of {quoted(differing[0])}, are not those in "
+            f"{collection.path}. If it is of another wave or matter, give it as --examples; if it "
+            f"does belong with that file, delete {returned.describe([column])}"
         )
 
 
-def gist(text: str) -> str:
+def _gist(text: str) -> str:
     """What is left of a text's start after a spreadsheet has cut and respelt it."""
     return names.plain(text[:400])[:30]
+
+
+def refuse_remarks(source: Collection, collection: Collection | Volumes) -> None:
+    """Examples with no twin may be the collection's own rows, beside a reviewer's remarks."""
+    table, column = source.table, source.text_column
+    if column is None or table.named(table.reading.text_column, "--text-column") is not None:
+        return
+    name = names.plain(table.names[column])
+    if name == names.plain(collection.table.names[collection.text_column or 0]):
+        return
+    if any(name in tier for tier in names.TEXT) and not name.startswith("comment"):
+        return
+    counted = source.id_column is None or source.ids == [str(n + 1) for n in range(len(source))]
+    filled = len(table.sampled(column)) > len(table.sample) / 2
+    if not (counted and filled) and set(source.ids) <= set(collection.ids):
+        raise table.problem(
+            f"its ids are all in {collection.table.path}, but {table.describe([column])} has other "
+            "text. If that is the text to learn from, name it with --text-column (once for each "
+            "file); if not, delete it"
+        )

@@ -11,6 +11,7 @@ from reviewrank_cli.files import names
 from reviewrank_cli.files.review.wording import Wording
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import parse_numbers
+from reviewrank_cli.files.tables.table import Table
 
 
 def review_opinion(option: str) -> tuple[str, str]:
@@ -19,6 +20,11 @@ def review_opinion(option: str) -> tuple[str, str]:
     if name and label.lower() in REVIEW_LABELS:
         return name, label.lower()
     return option, REVIEW_LABELS[any(word.startswith("priv") for word in names.words(option))]
+
+
+def opinion_columns(table: Table) -> list[int]:
+    wanted = [review_opinion(option)[0] for option in table.reading.opinion_column]
+    return table.each_named(wanted, "--opinion-column")
 
 
 def read_opinions(

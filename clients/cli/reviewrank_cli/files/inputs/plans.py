@@ -7,7 +7,7 @@ import numpy as np
 
 from reviewrank.values.arrays import Integers
 from reviewrank.values.review import DECISIONS, LOG, NO_DECISION, PRODUCE
-from reviewrank_cli.files.errors import listed, quoted
+from reviewrank_cli.files.errors import listed
 from reviewrank_cli.files.inputs.matching import positions_of
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.collection import Collection
@@ -16,14 +16,11 @@ from reviewrank_cli.files.tables.table import Table
 
 def decisions_in(plan: Collection, column: int, allowed: Sequence[str] = DECISIONS) -> Integers:
     """Positions in DECISIONS."""
-    cells = plan.cells(column)
-    words = {cell: cell.strip().lower() for cell in dict.fromkeys(cells)}
-    for cell, word in words.items():
-        if word not in allowed:
-            cause = f"{quoted(cell)} is not one of {listed(allowed)}"
-            raise plan.problem(cause, cells.index(cell), column)
-    positions = {cell: DECISIONS.index(word) for cell, word in words.items()}
-    return np.fromiter(map(positions.__getitem__, cells), np.int8, len(cells))
+    positions, wrong = (
+        {word: DECISIONS.index(word) for word in allowed},
+        f"is not one of {listed(allowed)}",
+    )
+    return plan.meanings(column, lambda cell: positions.get(cell.strip().lower()), wrong)
 
 
 def read_decisions(path: Path, ids: Sequence[str]) -> Integers:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,19 @@ from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
 
 _DAY = 86_400
+
+
+class Moment(NamedTuple):
+    """When one judgment was made, as `Provenance` has it."""
+
+    round: int = 0
+    span: Doubles = np.full((2, 2), np.nan)
+    clock: str = ""
+
+    def precedes(self, other: "Moment") -> bool:
+        """Whether it is known to be the earlier."""
+        by_date = self.clock == other.clock and (self.span[:, 1] < other.span[:, 0]).all()
+        return bool(by_date or 0 < self.round < other.round)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +45,9 @@ class Provenance:
     selections: Integers
     # In a queue of ours, what had been said of the document when it was handed out.
     earlier: Sequence[str]
+
+    def moment(self, at: int) -> Moment:
+        return Moment(int(self.rounds[at]), self.spans[at], self.clock)
 
     @property
     def has_order(self) -> bool:

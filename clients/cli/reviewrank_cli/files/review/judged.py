@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES, Integers
-from reviewrank.values.models import REVIEW_LABELS
+from reviewrank.values.documents import Documents
+from reviewrank_cli.files import names
 from reviewrank_cli.files.coding.cells import given_codes
 from reviewrank_cli.files.coding.codes import CodeList
 from reviewrank_cli.files.coding.layout import parts_of
 from reviewrank_cli.files.errors import listed, quoted
-from reviewrank_cli.files.inputs.labelled import Examples, examples_of, source_of
-from reviewrank_cli.files.inputs.matching import positions_of, refuse_other_texts
-from reviewrank_cli.files.inputs.opinions import review_opinion
+from reviewrank_cli.files.formats.text_files import looks_like_path
+from reviewrank_cli.files.inputs.matching import (
+    are_twins,
+    content_hash,
+    positions_of,
+    refuse_other_texts,
+    refuse_remarks,
+)
+from reviewrank_cli.files.inputs.opinions import opinion_columns
 from reviewrank_cli.files.inputs.provenance import Provenance, provenance_columns, read_provenance
-from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.review.coding import ReviewCoding, read_coding
 from reviewrank_cli.files.review.columns import WARNINGS, CodingColumn, find_coding_columns
 from reviewrank_cli.files.review.wording import Wording
@@ -26,6 +31,8 @@ from reviewrank_cli.files.tables.roles import find_id, named_text, text_candidat
 from reviewrank_cli.files.tables.table import Table
 from reviewrank_cli.files.tables.volumes import Volumes
 from reviewrank_cli.progress import note
+
+_COMPARED_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +54,12 @@ def coding_columns(
 ) -> list[CodingColumn]:
     """`taken` have other roles. In a file that `has_text`, "Notes" may be that text."""
     reading = table.reading
-    opinions = [review_opinion(option)[0] for option in reading.opinion_column]
-    others = {*taken, find_id(table), *table.each_named(opinions, "--opinion-column")}
-    others.update(table.each_named(reading.text_column, "--text-column"))
+    others = {
+        *taken,
+        find_id(table),
+        *opinion_columns(table),
+        *table.each_named(reading.text_column),
+    }
     columns = find_coding_columns(table, Wording(reading.map_value), others)
     if has_text and named_text(table) is None:
         others.update(one.column for one in columns if one.kind != "remark")
@@ -88,19 +98,18 @@ def judged_file(
 
 
 def read_examples_file(
-    table: Table, collection: Collection | Volumes | None, also: Sequence[int] = ()
+    table: Table, collection: Volumes | None, also: Sequence[int] = ()
 ) -> JudgedFile:
     """`also` names further columns to keep."""
     reading = table.reading
     also = [*also, *provenance_columns(table, of_documents=True).values()]
     if reading.responsive_label is None:
         columns = _required_columns(table, has_text=True)
-        source, twins = source_of(table, [*also, *(one.column for one in columns)], collection)
-        return judged_file("examples", source, twins, columns)
-
+        source, twins = _source(table, [*also, *(one.column for one in columns)], collection)
+        return _counted(judged_file("examples", source, twins, columns))
     codes = CodeList()
     shape = parts_of(table, None, [codes])[0].shape
-    source, twins = source_of(table, [*also, *shape.columns], collection)
+    source, twins = _source(table, [*also, *shape.columns], collection)
     judged = judged_file("examples", source, twins, [])
     given = given_codes(source, shape, codes, range(len(source)))
     for n, label in enumerate((reading.responsive_label, reading.privileged_label)):
@@ -109,11 +118,42 @@ def read_examples_file(
             judged.coding.values[:, n] = [YES if code in (row or ()) else NO for row in given]
             if YES not in judged.coding.values[:, n]:
                 raise table.problem(f"no row has the label {quoted(label)}")
-    return judged
+    return _counted(judged)
+
+
+def _counted(examples: JudgedFile) -> JudgedFile:
+    if not len(examples.answered):
+        raise examples.source.table.problem("no row is labelled")
+    note(f"{examples.source.describe()}, {len(examples.answered):,} labelled")
+    return examples
+
+
+def _source(table: Table, also: list[int], whole: Volumes | None) -> tuple[Collection, Integers]:
+    """Examples, and each one's row in the collection or -1. They may be only ids and labels."""
+    has_text = whole is None or text_candidates(table, {find_id(table), *also})
+    source = Collection(table, also, "required" if has_text else "named")
+    rows = np.full(len(source), -1, np.int64)
+    if whole is None:
+        return source, rows
+    if not source.has_content:
+        return source, positions_of(source, whole.ids)
+    if table.path == whole.table.path and source.ids == whole.ids:
+        return source, np.arange(len(source))
+    position = {key: n for n, key in enumerate(source.ids)}
+    shared = {row: position[key] for row, key in enumerate(whole.ids) if key in position}
+    theirs = sorted(shared.values())
+    hashes = dict(zip(theirs, map(content_hash, source.contents(theirs)), strict=True))
+    ours = zip(shared, map(content_hash, whole.contents(shared)), strict=True)
+    twins = {row: content for row, content in ours if content == hashes[shared[row]]}
+    if are_twins(list(twins.values()), len(shared)):
+        rows[[shared[row] for row in twins]] = list(twins)
+    else:
+        refuse_remarks(source, whole)
+    return source, rows
 
 
 def read_reviewed_file(
-    table: Table, ids: Sequence[str], texts: Collection | Volumes | None = None
+    table: Table, ids: Sequence[str], texts: Volumes | None = None
 ) -> JudgedFile | None:
     """None for a file with no rows. With `texts`, a file about other documents is refused."""
     if not table.sample:
@@ -122,8 +162,13 @@ def read_reviewed_file(
     also = *(one.column for one in columns), *provenance_columns(table).values()
     returned = Collection(table, also, "ignored", repeats=True)
     rows = positions_of(returned, ids)
-    if texts is not None:
-        refuse_other_texts(returned, rows, texts)
+    if texts and texts.has_text and (column := table.usual(names.TEXT[:1])) is not None:
+        first = zip(rows.tolist(), table.sample[:_COMPARED_ROWS], strict=False)
+        said = {row: cells[column] for row, cells in first if not looks_like_path(cells[column])}
+        ours = zip(sorted(said), texts.contents(sorted(said)), strict=True)
+        refuse_other_texts(
+            table, column, ((ids[n], said[n], text) for n, text in ours), texts.table
+        )
     judged = judged_file("reviewed", returned, rows, columns)
     if not judged.provenance.has_order and len(set(judged.provenance.judges) - {""}) < 2:
         _settle_repeats(judged)
@@ -154,30 +199,8 @@ def _settle_repeats(judged: JudgedFile) -> None:
         raise judged.source.problem(f"ids are repeated: {ids}; {cause}", repeated[0])
 
 
-def read_review_examples(
-    path: Path, reading: Reading, collection: Collection | None = None
-) -> Examples:
-    """Plain labels to train on. What was left undecided is not known."""
-    judged = read_examples_file(Table(path, reading), collection)
-    answers = np.maximum(judged.coding.values, UNKNOWN)
-    if YES not in answers[:, 0]:
-        note(f"Warning: no example in {path} is responsive, so the model cannot know what is.")
-    return examples_of(judged.source, REVIEW_LABELS, answers, collection, judged.rows)
-
-
-def read_reviews(
-    paths: Sequence[Path], reading: Reading, ids: Sequence[str], texts: Collection | None = None
-) -> Integers:
-    """Documents by (responsive, privileged), from files that must agree: YES, NO or UNKNOWN."""
-    reviews = np.full((len(ids), 2), UNKNOWN, np.int8)
-    origins: dict[tuple[int, int], Path] = {}
-    for path in paths:
-        if (judged := read_reviewed_file(Table(path, reading), ids, texts)) is None:
-            continue
-        for at, n in np.argwhere(judged.coding.values >= NO).tolist():
-            cell, answer = (int(judged.rows[at]), n), judged.coding.values[at, n]
-            if reviews[cell] not in (UNKNOWN, answer):
-                cause = f"{REVIEW_LABELS[n]} of {quoted(ids[cell[0]])} differs in {origins[cell]}"
-                raise judged.source.problem(f"{cause}; settle it in one of them", at)
-            reviews[cell], origins[cell] = answer, path
-    return reviews
+def labelled_documents(source: Collection, rows: list[int]) -> Documents:
+    documents = source.take(rows)
+    if documents.texts is not None and not documents.texts.utf8.strip():
+        raise source.table.problem("no labelled row has any text")
+    return documents

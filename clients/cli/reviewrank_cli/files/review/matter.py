@@ -21,10 +21,7 @@ from reviewrank_cli.files.review.judged import (
     read_examples_file,
     read_reviewed_file,
 )
-from reviewrank_cli.files.review.metadata import (
-    field_cells,
-    field_columns,
-)
+from reviewrank_cli.files.review.metadata import field_cells, field_columns
 from reviewrank_cli.files.review.outside import OutsideExamples
 from reviewrank_cli.files.review.records import Records
 from reviewrank_cli.files.review.volume import (

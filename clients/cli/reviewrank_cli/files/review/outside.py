@@ -5,12 +5,11 @@ from functools import reduce
 
 from reviewrank import inputs
 from reviewrank.values.documents import Documents, SparseRows, Strings
-from reviewrank_cli.files.review.judged import JudgedFile
+from reviewrank_cli.files.review.judged import JudgedFile, labelled_documents
 from reviewrank_cli.files.review.metadata import field_cells, field_columns
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.numbers import with_width
 from reviewrank_cli.files.tables.volumes import Volumes
-from reviewrank_cli.progress import note
 
 
 class OutsideExamples:
@@ -23,9 +22,6 @@ class OutsideExamples:
     def placed(self, file: JudgedFile) -> JudgedFile:
         """With a row for every answered example. One that is in two files has one row."""
         source, rows, new = file.source, file.rows.copy(), []
-        if not len(file.answered):
-            raise source.table.problem("no row is labelled")
-        note(f"{source.describe()}, {len(file.answered):,} labelled")
         if outside := file.answered[rows[file.answered] < 0].tolist():
             for at, content in zip(outside, source.contents(outside), strict=True):
                 key = source.ids[at], hash(content)
@@ -41,11 +37,9 @@ class OutsideExamples:
     def documents(self) -> Documents | None:
         if not self._parts:
             return None
-        parts = [source.take(rows) for source, rows in self._parts]
+        parts = [labelled_documents(source, rows) for source, rows in self._parts]
         first = self._collection.parts[0].take([0])
         for part, (source, _) in zip(parts, self._parts, strict=True):
-            if part.texts is not None and not part.texts.utf8.strip():
-                raise source.table.problem("no labelled row has any text")
             if (forms := (_form(part), _form(first)))[0] != forms[1]:
                 raise source.table.problem("it has {}, and the collection has {}".format(*forms))
         if len(parts) == 1:

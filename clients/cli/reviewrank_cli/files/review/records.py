@@ -96,9 +96,7 @@ class Records:
 
     def _by_clock(self, first: int, second: int) -> bool:
         (file, at), (later, later_at) = self._records[first], self._records[second]
-        ends, starts = file.provenance.spans[at, :, 1], later.provenance.spans[later_at, :, 0]
-        by_date = file.provenance.clock == later.provenance.clock and (ends < starts).all()
-        return bool(by_date or 0 < self._rounds[first] < self._rounds[second])
+        return file.provenance.moment(at).precedes(later.provenance.moment(later_at))
 
     def _said(self, record: int) -> str:
         answers = zip(REVIEW_LABELS, self._values[record].tolist(), strict=True)

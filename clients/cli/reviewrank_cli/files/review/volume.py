@@ -8,14 +8,12 @@ import numpy as np
 
 from reviewrank.values.arrays import YES, Flags, Floats, Integers
 from reviewrank.values.models import REVIEW_LABELS, Scores
-from reviewrank_cli.files.inputs.opinions import review_opinion
+from reviewrank_cli.files.inputs.opinions import opinion_columns
 from reviewrank_cli.files.inputs.posteriors import own_scores, posterior_columns
 from reviewrank_cli.files.inputs.provenance import provenance_columns
 from reviewrank_cli.files.review.columns import CodingColumn
 from reviewrank_cli.files.review.groups import families_of, keys_of, numbered
-from reviewrank_cli.files.review.judged import (
-    coding_columns,
-)
+from reviewrank_cli.files.review.judged import coding_columns
 from reviewrank_cli.files.review.metadata import (
     field_columns,
     metadata_columns,
@@ -42,11 +40,10 @@ def field_list(table: Table) -> list[int]:
 
 
 def read_volume(table: Table, posteriors: bool, coded: bool) -> Volume:
-    roles, reading = metadata_columns(table), table.reading
+    roles = metadata_columns(table)
     own = posterior_columns(table) if posteriors else {}
     own = {label: own[label] for label in REVIEW_LABELS if label in own}
-    opinions = [review_opinion(option)[0] for option in reading.opinion_column]
-    also = [*roles.values(), *own.values(), *table.each_named(opinions, "--opinion-column")]
+    also = [*roles.values(), *own.values(), *opinion_columns(table)]
     also += field_list(table)
     coding = coding_columns(table, also, has_text=True)
     also += (one.column for one in coding)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -133,15 +133,18 @@ class Collection:
             self.cells(column), lambda cause, at: self.problem(cause, at, column), most
         )
 
+    def meanings(self, column: int, read: Callable[[str], int | None], wrong: str) -> Integers:
+        """What `read` makes of each cell. `wrong` is said of one that it cannot read."""
+        cells = self.cells(column)
+        meanings = {cell: read(cell) for cell in dict.fromkeys(cells)}
+        for cell in (cell for cell, meaning in meanings.items() if meaning is None):
+            raise self.problem(f"{quoted(cell)} {wrong}", cells.index(cell), column)
+        return np.fromiter(map(meanings.__getitem__, cells), np.int8, len(cells))
+
     def answers(self, column: int, question: tuple[frozenset[str], ...] = ()) -> Integers:
         """A column of yes and no, as YES, NO or UNKNOWN."""
-        cells = self.cells(column)
-        meanings = {cell: names.yes_or_no(cell, question) for cell in dict.fromkeys(cells)}
-        for cell, meaning in meanings.items():
-            if meaning is None:
-                cause = f"{quoted(cell)} is neither yes nor no; leave the cell empty if not known"
-                raise self.problem(cause, cells.index(cell), column)
-        return np.fromiter(map(meanings.__getitem__, cells), np.int8, len(cells))
+        wrong = "is neither yes nor no; leave the cell empty if not known"
+        return self.meanings(column, lambda cell: names.yes_or_no(cell, question), wrong)
 
     def contents(self, rows: Iterable[int] | None = None) -> Iterator[str]:
         """Each row's text or features, or only those of `rows`, in the file's order."""

@@ -215,9 +215,10 @@ class Table:
                 return found[0]
         return None
 
-    def each_named(self, wanted: Sequence[str], option: str) -> list[int]:
+    def each_named(self, wanted: Sequence[str], option: str = "--text-column") -> list[int]:
         """Those of the columns that this file has."""
-        return [n for name in wanted if (n := self.find(name, option)) is not None]
+        found = (self.find(name, option) for name in wanted)
+        return list(dict.fromkeys(column for column in found if column is not None))
 
     def named(self, wanted: Sequence[str], option: str) -> int | None:
         """The first of the columns that this file has. Only a companion may have none."""

@@ -1,8 +1,8 @@
 from reviewrank_cli.files.coding.coded_files import all_codings
-from reviewrank_cli.files.coding.examples import read_coding_examples
 from reviewrank_cli.files.coding.frame import Frame, read_frame
 from reviewrank_cli.files.coding.judgments import judged, verdicts
 from reviewrank_cli.files.coding.survey import Survey
+from reviewrank_cli.files.labelled import read_coding_examples
 from reviewrank_cli.files.reading import Reading
 from reviewrank_cli.files.tables.table import Table
 from tests.clients.cli.files.helpers import saved

@@ -4,8 +4,8 @@ import click
 import pytest
 
 from reviewrank_cli.files.errors import FileProblem
+from reviewrank_cli.files.labelled import read_review_examples
 from reviewrank_cli.files.reading import Reading
-from reviewrank_cli.files.review.judged import read_review_examples
 from tests.clients.cli.files.helpers import matter_of, saved, standing
 
 ONE = "id,text\nA,a memo\n"
