@@ -10,6 +10,7 @@ class FileProblem(click.ClickException):
     """Rows are numbered as a spreadsheet numbers them, from 1 at the top of the file."""
 
     def __init__(self, path: Path, cause: str, row: int | None = None) -> None:
+        self.cause, self.row = cause, row
         super().__init__(f"{path}: {cause}" if row is None else f"{path}, row {row}: {cause}")
 
 

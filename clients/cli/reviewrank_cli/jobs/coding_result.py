@@ -38,7 +38,7 @@ class ResultTable:
         # SPSS's multiple-response sets: a keyword, a name, a label and the variables.
         self._sets: list[tuple[str, str, str, list[str]]] = []
         decided = []
-        several, ours = len(survey.questions) > 1, {}
+        several, ours = len(survey.questions) > 1, dict[str, Cells]()
         places = [(one, n) for one in results for n in range(len(one.questions))]
         places.sort(key=lambda place: survey.questions.index(place[0].questions[place[1]]))
         for coded, n in places:
@@ -85,7 +85,7 @@ class ResultTable:
         if spss and not all(re.fullmatch(r"\d{1,15}", code) for code in codes):
             codes = [str(number) for number in range(1, len(codes) + 1)]
         labels = {c: e.short_label or e.code for c, e in zip(codes, coded.entries, strict=True)}
-        title, table = coded.questions[n].title, {}
+        title, table = coded.questions[n].title, dict[str, Cells]()
         for place in range(max(1, *map(len, mentions))):
             cells = [codes[some[place]] if place < len(some) else "" for some in mentions]
             name = f"{prefix}mention_{place + 1}"

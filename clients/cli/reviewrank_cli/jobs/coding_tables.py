@@ -20,7 +20,7 @@ def frequencies(coded: CodedAnswers) -> Iterator[Columns]:
         beaten[higher, name].append(coded.group_of(lower)[1])
 
     def percent(respondents: Floats, column: int) -> Floats:
-        return np.round(100 * respondents[column] / (table.bases[column] or np.nan), 2)
+        return np.asarray(100 * respondents[column] / (table.bases[column] or np.nan)).round(2)
 
     for n, question in enumerate(coded.questions):
         for column in coded.columns_of(n).tolist():

@@ -66,7 +66,7 @@ def flag_table(rows: Collection, shape: CodeColumns, places: Sequence[int]) -> I
         for cell in (cell for cell, meaning in meanings.items() if meaning is None):
             cause = f"{quoted(cell)} is neither yes nor no; say which with --map-value"
             raise rows.problem(cause, places[cells.index(cell)], column)
-        table[:, n] = [meanings[cell] for cell in cells]
+        table[:, n] = np.array([meanings[cell] for cell in cells])
     silent = ~(table == NO).any(axis=0) & (table != UNKNOWN).any(axis=1, keepdims=True)
     table[silent & (table == UNKNOWN)] = NO
     return table

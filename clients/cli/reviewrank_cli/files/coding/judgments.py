@@ -43,7 +43,7 @@ def verdicts(
     young = [e.code for e in frame.entries if e.new or set(e.formerly) - {e.code}]
     old = {old for entry in frame.entries for old in entry.formerly}
     new = np.isin(codes.names, list(set(young) - old))
-    in_model = np.isin(range(len(codes.names)), list(map(codes.find, modelled)))
+    in_model = np.isin(range(len(new)), [n for n in map(codes.find, modelled) if n is not None])
     offered, assumed = offered_codes(codings, given, np.full_like(new, codes.closed), new, in_model)
     if late := [codes.names[code] for code in np.flatnonzero(assumed)]:
         note(

@@ -43,7 +43,7 @@ def views_of(table: Table, survey: Survey) -> tuple[list[View], View]:
     others = [name for name in others if name not in asked and name in table.names]
     views: dict[str, dict[int, str]] = {name: {} for name in (*asked, *others, "")}
     texts = table.each_named([*table.reading.text_column, *asked])
-    taken = {find_id(table), *(texts or [named_text(table)])}
+    taken = {find_id(table), *texts, None if texts else named_text(table)}
     for n, name in enumerate(table.names):
         owners = [question for question in views if question and short_name(name, question)]
         owner = max(owners, key=len, default="")

@@ -70,7 +70,7 @@ def _triples(written: str) -> list[str]:
 
 def _made_of(written: str, is_code: Callable[[str], bool]) -> list[str]:
     """The codes that make up all of it, the longest first; else none."""
-    words, found = list(_WORD.finditer(written)), []
+    words, found = list(_WORD.finditer(written)), list[str]()
     while words:
         runs = [written[words[0].start() : last.end()] for last in words[:_MOST_WORDS]]
         length = next((n for n in range(len(runs), 0, -1) if is_code(runs[n - 1])), 0)

@@ -28,8 +28,8 @@ def read_weights(survey: Survey, name: str | None) -> tuple[int | None, Floats |
             numbers = rows.numbers(column)
         except FileProblem as problem:
             if column == usual and not _beside_measures(survey):
-                problem.message += "; mend it, or pass --unweighted"
-                raise
+                fix = "mend it, or pass --unweighted"
+                raise table.problem(f"{problem.cause}; {fix}", problem.row) from problem
             continue
         # Weights are scaled to average 1, though a part of a sample may stray from that.
         about_one = 0.8 < numbers.mean() < 1.25

@@ -100,7 +100,8 @@ def _part(part: Message, mail: Mail) -> str:
     kind, payload = part.get_content_type(), part.get_payload()
     packing = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
     name = _header("Subject", part.get_filename(""), part, mail)
-    if kind in ("message/rfc822", "message/global") and isinstance(inner := payload[0], Message):
+    inner = payload[0] if payload and isinstance(payload, list) else None
+    if kind in ("message/rfc822", "message/global") and isinstance(inner, Message):
         if packing == "base64":
             inner = _parsed(base64.b64decode(str(inner.get_payload())))
         mail.complete &= packing != "quoted-printable"

@@ -33,7 +33,7 @@ def read_sheets(path: Path, wanted: str) -> tuple[list[str], dict[str, list[Row]
         is_visible = about.visible == SheetVisibleEnum.Visible
         if about.name.lower() == wanted.lower() if wanted else is_visible:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges_known)
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            values: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             if has_padding:
                 _restore_leading_zeros(path, about.name, values)
             filled = {n: row for n, row in enumerate(values) if row.count("") < len(row)}
