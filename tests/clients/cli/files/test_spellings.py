@@ -49,6 +49,13 @@ def test_a_word_for_no_family_joins_nobody(tmp_path):
         families("Keine")
 
 
+@pytest.mark.parametrize(("name", "word"), [("Duplicate ID", "0"), ("Parent ID", "keiner")])
+def test_a_mark_for_none_makes_no_copies_or_siblings(tmp_path, name, word):
+    loose = "".join(f"D{n},words {n},{word}\n" for n in range(6))
+    with pytest.raises(FileProblem, match=f"row 3: .*6 documents have the .* '{word}'"):
+        matter_of(tmp_path, f"id,text,{name}\nA,one,D1\n{loose}")
+
+
 def coded(folder, cell):
     rows = f'1,a,101\n2,b,102\n3,c,Price\n4,d,Staff\n5,e,"{cell}"\n'
     return codes_in(saved(folder, "examples.csv", f"id,text,codes\n{rows}"))[-1]

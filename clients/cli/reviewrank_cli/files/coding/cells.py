@@ -46,6 +46,7 @@ def given_codes(
         row = next(n for n, some in enumerate(written) if error.written in (some or ()))
         raise rows.problem(error.cause, places[row]) from None
     found = [part for some in parts.values() for part in some if codes.find(part) is None]
+    found.sort(key=lambda part: part not in spellings)  # A code is spelt as where it stands alone.
     codes.add(sorted({code_key(part): part for part in reversed(found)}.values(), key=natural))
     for column in () if shape.flagged or codes.closed else shape.columns:
         for code, label in rows.table.columns[column].value_labels.items():

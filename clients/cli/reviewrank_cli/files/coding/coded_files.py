@@ -40,7 +40,10 @@ def all_codings(
     if strays:
         raise own.problem(f"--text-column {listed(strays)} is not among {own.describe()}")
     if added := [code for one, n in zip(codes, before, strict=True) if n for code in one.names[n:]]:
-        note(f"New codes, which no example has: {listed(added)}. A --frame catches typos.")
+        note(
+            f"New codes, which no example has: {listed(added)}. A --frame catches typos. Keep the "
+            "rows that were coded before them in a file or a `round` of their own, or at the top."
+        )
     blanks = [
         survey.ids[one.row]
         for one in codings

@@ -16,8 +16,8 @@ from reviewrank_cli.files.coding.codings import Coding
 
 # Mentions that rows without any would be expected to hold, for their silence to be no accident.
 _TELLING = 3
-# A ranking brings a rare code's answers together, but seldom this many.
-_MANY_USES = 8
+# A ranking brings a rare code's answers together, but seldom this many, or this tightly.
+_MANY_USES, _MANY_EXPECTED = 8, 20
 # A word marks a code if this many of its answers have it, and this share of those with the word.
 _CUE_USES, _CUE_SHARE = 4, 0.75
 
@@ -54,11 +54,11 @@ def offered_codes(
     words = cache(lambda n: frozenset(names.words(codings[n].content[:2000])))
     for code in np.flatnonzero(silent.any(axis=0) & ~new):
         had, uses = offered[:, code] & reviewed, int((given[:, code] & reviewed).sum())
-        is_rare = (uses - 1) * silent[:, code].sum() < _TELLING * max(had.sum(), 1)
+        expected = (uses - 1) * silent[:, code].sum() / max(had.sum(), 1)
         # Only a code that the frame had can have been brought together by the ranking.
-        if not is_rare and framed[code] and _unlike(given[:, code], had, silent[:, code], words):
-            assumed[code] = True
-        offered[:, code] |= silent[:, code] & (is_rare or assumed[code])
+        if framed[code] and _TELLING <= expected < _MANY_EXPECTED:
+            assumed[code] = _unlike(given[:, code], had, silent[:, code], words)
+        offered[:, code] |= silent[:, code] & (expected < _TELLING or assumed[code])
     reviews = [at for at in sittings if codings[at[0]].reviewed]
     return offered | (silent & _asked_twice(codings, reviews, given)), assumed
 

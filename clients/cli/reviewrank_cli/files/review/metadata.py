@@ -71,15 +71,17 @@ def _refuse_unread_families(table: Table) -> None:
                 )
 
 
-def refuse_false_family(rows: Collection, column: int) -> None:
-    """A look-up gives 0 for an empty cell, and people type a word, but either may name a family."""
+def refuse_false_group(rows: Collection, column: int, role: str) -> None:
+    """A look-up gives 0 for an empty cell, and people type a word, but either may name a group."""
     keys = keys_of(rows.cells(column))
     (key, size), *others = Counter(filter(None, keys)).most_common(2) or [("", 0)]
-    is_odd = key == "0" or (others and not re.search(r"\d", key) and re.search(r"\d", others[0][0]))
+    is_odd = (key == "0" and role != "parent") or (
+        others and not re.search(r"\d", key) and re.search(r"\d", others[0][0])
+    )
     if is_odd and size > max(4, 2 * sum(n for _, n in others)) and key not in keys_of(rows.ids):
         cause = (
-            f"{size:,} documents have the family {quoted(key)}. If that means none, empty those "
-            "cells or pass --no-families; if they are one family, give it another number"
+            f"{size:,} documents have the {role} {quoted(key)}. If that means none, empty those "
+            "cells or pass --ignore-column; if they do belong together, give them another number"
         )
         raise rows.problem(cause, keys.index(key), column)
 

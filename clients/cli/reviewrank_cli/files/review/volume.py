@@ -17,7 +17,7 @@ from reviewrank_cli.files.review.judged import coding_columns
 from reviewrank_cli.files.review.metadata import (
     field_columns,
     metadata_columns,
-    refuse_false_family,
+    refuse_false_group,
 )
 from reviewrank_cli.files.tables.collection import Collection
 from reviewrank_cli.files.tables.table import Table
@@ -50,8 +50,8 @@ def read_volume(table: Table, posteriors: bool, coded: bool) -> Volume:
     also += provenance_columns(table, of_documents=True).values() if coding else ()
     rows = Collection(table, also, "named" if own else "required")
     note(rows.describe(roles))
-    if "family" in roles:
-        refuse_false_family(rows, roles["family"])
+    for role in sorted({"family", "parent", "duplicates"}.intersection(roles)):
+        refuse_false_group(rows, roles[role], role)
     return Volume(rows, roles, own, coding if coded else [])
 
 

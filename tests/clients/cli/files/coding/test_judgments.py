@@ -192,3 +192,9 @@ def test_a_few_late_uses_tell_only_if_earlier_answers_are_like_them(
     assert ("column `new`" in capsys.readouterr().err) == (silent == "a")
     # With no frame, no ranking can have gathered its answers in the later file.
     assert dict(said(judgments_of(tmp_path, [], files, None, answers)))[10] == "a;b?"
+
+
+def test_a_short_file_shows_that_a_common_code_is_late(tmp_path):
+    files = [bare(range(170), lambda _: "a"), bare(range(170, 190), lambda n: "ab"[n % 4 == 0])]
+    answers = "id,text\n" + "".join(f"{n},{'x' * (n + 1)}\n" for n in range(200))
+    assert dict(said(judgments_of(tmp_path, [], files, AB, answers)))[0] == "a;b?"
