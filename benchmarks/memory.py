@@ -102,7 +102,7 @@ CALLS: dict[str, Callable[[Client], object]] = {
     "RankInspection, 250,000 by 100 codes": lambda c: c.rank_inspection(posteriors(250_000, 100)),
     "RankInspection, 3,000,000 by 2 codes": lambda c: c.rank_inspection(posteriors(3_000_000, 2)),
     "DrawSample, 5,000,000": lambda c: c.draw_sample(SampleDesign(np.arange(5_000_000) % 3)),
-    "Score, 16,000 one-letter texts by 2,000 codes": score(
+    "Train, then score 16,000 one-letter texts by 2,000 codes": score(
         train(lambda: texts(300, 3), 2000), lambda: ["a"] * 16_000
     ),
     "Score, one text of 20 MB": score(train(lambda: texts(300, 9), 9), lambda: texts(1, 3_000_000)),
