@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewrank.values.arrays import UNDECIDED, Integers
+from reviewrank.values.arrays import UNDECIDED, Floats, Integers
 from reviewrank.values.review import (
     LEFT_UNDECIDED,
     NO_REVIEW,
@@ -43,6 +43,8 @@ def queue_of(
     demanded = _demanded(choices, context)
     rows = np.setdiff1d(rows, demanded, assume_unique=True) if len(demanded) else rows
     rows = rows[best_first(choices.savings[rows])]
+    if learning:
+        rows = _doubtful_first(rows, next_reviews, choices.matter.posteriors[rows, 0])
     batch, question = next_batch(rows, next_reviews, done, learning, demanded)
 
     # A thread's members join its best one only now, so that they buy no place in the batch.
@@ -58,6 +60,12 @@ def queue_of(
         )
         next_reviews[parts[-1]] = step
     return Queue(np.concatenate(parts), next_reviews, batch, question)
+
+
+def _doubtful_first(rows: Integers, next_reviews: Integers, responsive: Floats) -> Integers:
+    """A document that is likely responsive teaches little, and may later need no reading."""
+    likely = (next_reviews[rows] == RESPONSIVE) & (responsive > 0.5)
+    return np.append(rows[~likely], rows[likely][best_first(-responsive[likely])])
 
 
 def _demanded(choices: Choices, context: Context) -> Integers:

@@ -35,7 +35,7 @@ class RoundSettings:
     no_opinion: Prior = (0.0, 0.5)
     # Below this evidence, what is added to each label's slope, and further for chosen documents.
     tail_evidence: float = 1.0
-    tail: tuple[Prior, Prior] = ((0.25, 0.5), (0.15, 0.5))
+    tail: tuple[Prior, Prior] = ((0.35, 0.5), (0.15, 0.5))
     chosen_tail: Prior = (-0.2, 0.4)
     # The share of privileged documents that look like no other, and so may be any document.
     unrecognised_privilege: float = 0.04

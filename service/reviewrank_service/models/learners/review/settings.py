@@ -48,10 +48,10 @@ class ReviewSettings:
     responsive: HeadPriors = HeadPriors(
         intercept=(-0.7, 0.8),
         slope=(1.45, 0.3),
-        bend=(-1.0, 0.4),
+        bend=(-0.85, 0.4),
         cross=(0.0, 0.1),
-        ranked=(0.25, 0.2),
-        ranked_bend=(-0.3, 0.25),
+        ranked=(0.35, 0.2),
+        ranked_bend=(-0.35, 0.25),
         foreign=(0.5, 1.0),
         foreign_slope=(0.0, 0.4),
     )
