@@ -9,7 +9,7 @@ import xxhash
 from reviewrank.values.arrays import UNDECIDED, UNKNOWN, YES, Flags, Integers
 from reviewrank.values.models import BLANK, UNIQUE, Scores
 from reviewrank.values.review_round import ReviewRoundRequest
-from reviewrank.values.rounds import RANKED, Judgments
+from reviewrank.values.rounds import Judgments
 from reviewrank_service.decisions.review.copies import shared_answers
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.rounds.collection import Collection
@@ -61,13 +61,11 @@ class Basis:
             random[rows] = True
         labels = np.where(blank[:, None], np.int8(UNKNOWN), matter.judged)
         labels[:, 1] = labels[:, 1] if matter.job.privilege else UNKNOWN
-        examples = _examples(request.judgments, labels, size)
+        examples = _examples(request.judgments, labels, size, drawable[: SETTINGS.fewest_draws])
         is_sample = features is not None and _are_sample(collection, features, examples)
         random[examples] |= is_sample
         judged = judged_rows(labels, size, random)
-        # Where every judgment is as early as any, these may be our own picks.
-        apart = collection.rows > size or len(examples) < np.count_nonzero(labels[:, 0] > UNKNOWN)
-        foreign = bool(apart) and not is_sample and len(examples) >= SETTINGS.fewest_examples
+        foreign = not is_sample and len(examples) >= SETTINGS.fewest_examples
         flags = np.isin(judged.rows, examples)
         return cls(responsive, volumes, proof, judged, flags, is_sample * len(examples), foreign)
 
@@ -87,19 +85,17 @@ def _order(collection: Collection, fingerprints: Integers | None, seed: int) -> 
     return collection.prepared(("review lottery", seed), lambda: lottery_order(fingerprints, seed))
 
 
-def _examples(judgments: Judgments, labels: Integers, size: int) -> Integers:
-    """The rows from outside the collection or, with none, those that were judged first."""
-    rows = size + np.flatnonzero(labels[size:, 0] > UNKNOWN)
-    if len(rows) or not len(judgments.rows):
-        return rows
-    first = np.ones(len(judgments.rows), bool)
-    if judgments.times is not None:
-        first &= judgments.times == judgments.times.min()
-    # A batch of ours is no set of examples.
-    if judgments.selections is not None and RANKED in judgments.selections[first]:
-        return rows
-    rows = np.unique(judgments.rows[first])
-    return rows[labels[rows, 0] > UNKNOWN]
+def _examples(judgments: Judgments, labels: Integers, size: int, draws: Integers) -> Integers:
+    """The rows from outside the collection or, with none, those that were judged first.
+
+    If those hold the lottery's first `draws`, they are a round's batches and no examples.
+    """
+    outside = size + np.flatnonzero(labels[size:, 0] > UNKNOWN)
+    if len(outside) or not len(judgments.rows):
+        return outside
+    times = judgments.times
+    rows = np.unique(judgments.rows if times is None else judgments.rows[times == times.min()])
+    return outside if np.isin(draws, rows).all() else rows[labels[rows, 0] > UNKNOWN]
 
 
 def _are_sample(collection: Collection, features: ReviewFeatures, examples: Integers) -> bool:

@@ -100,9 +100,7 @@ class Ranking:
             fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
             head = fit.head.astype(np.float32)
             table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients[:-1]))
-        responsive = judged.labels[:, 0] == YES
-        share = np.count_nonzero(judged.labels[responsive, 1] == YES) / (responsive.sum() + 1)
-        table[:, 1] += np.float32(SETTINGS.unrecognised_privilege * share) * (1 - table[:, 1])
+        table[:, 1] += np.float32(_novel_privilege(judged.labels)) * (1 - table[:, 1])
         return table
 
 
@@ -131,6 +129,13 @@ def corrected(
         if coefficients.any():
             table[:, label] = expit(log_odds + _weighed(more, coefficients))
     return table
+
+
+def _novel_privilege(labels: Integers) -> float:
+    """The chance that a responsive document is privileged and like none that is known to be."""
+    responsive, privileged = (labels == YES).T
+    share = np.count_nonzero(privileged & responsive) / (responsive.sum() + 1)
+    return float(share * SETTINGS.novel_privilege / (privileged.sum() + 1))
 
 
 def _weighed(covariates: list[Covariate], coefficients: Floats) -> Floats | float:

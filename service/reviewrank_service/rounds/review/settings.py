@@ -37,8 +37,8 @@ class RoundSettings:
     tail_evidence: float = 1.0
     tail: tuple[Prior, Prior] = ((0.35, 0.5), (0.15, 0.5))
     chosen_tail: Prior = (-0.2, 0.4)
-    # The share of privileged documents that look like no other, and so may be any document.
-    unrecognised_privilege: float = 0.04
+    # After n privileged documents, the next is like none of them with this chance over n + 1.
+    novel_privilege: float = 0.5
     # How far a later volume's log odds stray from the first's.
     volume: Prior = (0.0, 0.7)
     # For posteriors from elsewhere: their shift, their tilt, and our own evidence beside them.

@@ -57,9 +57,10 @@ def fit_head(
             holds, [(np.ones(len(holds)), (0, 1e-3)), *more], np.log(odds)
         )
         return Calibration(np.array([np.log(odds), 0, 0, 0]), coefficients[1:])
+    growth = priors.slope_growth * np.log1p(np.count_nonzero(holds == YES) / 10)
     terms = [
         (np.ones(len(own)), priors.intercept),
-        (own, priors.slope),
+        (own, (priors.slope[0] + growth, priors.slope[1])),
         (np.maximum(own, 0), priors.bend),
         (other, priors.cross),
         (ranked, priors.ranked),

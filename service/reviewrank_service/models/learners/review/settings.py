@@ -13,6 +13,8 @@ class HeadPriors:
     # At the evidence of a typical positive, and the slope below it.
     intercept: Prior
     slope: Prior
+    # More positives make a sharper model. The slope gains this for each log(1 + positives / 10).
+    slope_growth: float
     # What is added to the slope above it.
     bend: Prior
     # On the other label's evidence.
@@ -47,8 +49,9 @@ class ReviewSettings:
     least_spread: float = 0.03
     responsive: HeadPriors = HeadPriors(
         intercept=(-0.7, 0.8),
-        slope=(1.45, 0.3),
-        bend=(-0.85, 0.4),
+        slope=(1.3, 0.3),
+        slope_growth=0.07,
+        bend=(-0.75, 0.45),
         cross=(0.0, 0.1),
         ranked=(0.35, 0.2),
         ranked_bend=(-0.35, 0.25),
@@ -57,13 +60,14 @@ class ReviewSettings:
     )
     privileged: HeadPriors = HeadPriors(
         intercept=(-1.1, 0.9),
-        slope=(1.05, 0.35),
+        slope=(0.9, 0.35),
+        slope_growth=0.2,
         bend=(-0.7, 0.8),
         cross=(-0.25, 0.12),
         ranked=(0.7, 0.3),
         ranked_bend=(0.0, 0.1),
         foreign=(-0.7, 0.8),
-        foreign_slope=(0.1, 0.25),
+        foreign_slope=(0.0, 0.12),
     )
     # More evidence never lowers a posterior, however noisy the judgments.
     least_slope: float = 0.1
