@@ -175,10 +175,12 @@ _ANSWERS = {
     word: answer
     for answer, spellings in {
         YES: "1|+1|y|yes|t|true|x|✓|✔|☑|ja|wahr|oui|vrai|si|sí|sim|verdadero|selected|checked|"
-        "ticked|mentioned|quoted|genannt",
+        "ticked|mentioned|quoted|genannt|marked|applies|genoemd",
         NO: "0|n|no|f|false|☐|nein|falsch|non|faux|não|falso|unselected|unchecked|unticked|"
-        "not selected|not checked|not ticked|not mentioned|not quoted|nicht genannt",
-        UNKNOWN: "|?|-|na|n/a|nan|null|unknown|unsure|unreviewed|not reviewed|needs further review",
+        "not selected|not checked|not ticked|not mentioned|not quoted|nicht genannt|"
+        "not marked|does not apply|niet genoemd",
+        UNKNOWN: "|?|-|na|n/a|nan|null|unknown|unsure|unreviewed|not reviewed|needs further review|"
+        "no answer|not answered|not asked|no response",
     }.items()
     for word in spellings.split("|")
 }

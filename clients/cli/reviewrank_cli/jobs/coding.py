@@ -54,18 +54,8 @@ def run_coding(
         if model and model.card.labels == REVIEW_LABELS:
             raise click.BadParameter("it is a model for `review`", param_hint="--model")
         scores = own_scores(survey.rows, own) if own else None
-        run = CodingRun(
-            client,
-            survey,
-            classifier,
-            study,
-            wanted,
-            server.encoder or "",
-            weights,
-            groupings,
-            model,
-            scores,
-        )
+        given = client, survey, classifier, study, wanted
+        run = CodingRun(*given, server.encoder or "", weights, groupings, model, scores)
         # With no frame, the same number may mean another thing in each question.
         first = [frames.index(f) if f.entries or model else n for n, f in enumerate(frames)]
         codes = {n: frames[n].code_list() for n in first}

@@ -63,9 +63,8 @@ class CodingRun:
             owners += (questions.index(example.question) for example in said.outside)
         groups = [np.tile(groups, times) for _, groups in self.groupings]
         # Posteriors are sent without their texts.
-        worded = survey.rows.text_column is not None and not (
-            self.scores or self.classifier.trained_model
-        )
+        has_text = survey.rows.text_column is not None
+        worded = has_text and not (self.scores or self.classifier.trained_model)
         wants_themes = not frame.entries or self.wanted.themes or self.wanted.report
         request = CodingRoundRequest(
             self._collection(questions, said.outside),
@@ -88,9 +87,7 @@ class CodingRun:
                 tuple(grouping for grouping, _ in self.groupings),
                 np.column_stack(groups) if groups else None,
                 THEMES if wants_themes and worded else 0,
-                TYPICAL_ANSWERS
-                if self.wanted.report and survey.rows.text_column is not None
-                else 0,
+                TYPICAL_ANSWERS if self.wanted.report and has_text else 0,
                 study.overlap,
             ),
         )

@@ -1,3 +1,5 @@
+from reviewrank_cli.manifest.comparing import compare
+from pathlib import Path
 import json
 from pathlib import Path
 
@@ -78,3 +80,13 @@ def test_a_manifest_cannot_name_an_output(run, record):
     MANIFEST.write_text(json.dumps(record))
     assert "is the same" in run(f"rerun {MANIFEST}")
     assert not Path("planted.csv").exists()
+
+
+def test_results_of_several_questions_are_compared(tmp_path):
+    def result(name, rows):
+        Path(tmp_path, name).write_text(f"id,Q1_rank,Q1_same_as,Q2_codes,Q2_rank,Q2_same_as\n{rows}")
+        return tmp_path / name
+
+    first = result("first.csv", "1,1,,a,3,\n2,2,,b,4,\n")
+    assert compare(first, result("swapped.csv", "1,1,,a,4,\n2,2,,b,3,\n"))[0]
+    assert not compare(first, result("recoded.csv", "1,1,,a,4,\n2,2,,a,3,\n"))[0]

@@ -1,5 +1,7 @@
 """Other ways of writing what the readers know."""
 
+import pandas
+import pyreadstat
 import pytest
 
 from reviewrank_cli.files.errors import FileProblem
@@ -73,6 +75,14 @@ def test_codes_are_told_apart_however_they_are_joined(tmp_path):
 def test_what_may_be_no_code_is_not_learnt_as_one(tmp_path, cell):
     with pytest.raises(FileProblem, match=r"row 3: .*--map-value"):
         codes_in(saved(tmp_path, "examples.csv", f"id,text,codes\n1,a,101\n2,b,{cell}\n"))
+
+
+@pytest.mark.parametrize("words", [("1. Mentioned", "2. Not mentioned"), ("Marked", "Not marked")])
+def test_spss_columns_of_yes_and_no_may_have_a_value_for_no_answer(tmp_path, words):
+    data = pandas.DataFrame({"text": ["one", "two", "three"], "a": [1, 2, 1], "b": [2, 1, 9]})
+    labels = dict.fromkeys("ab", {1: words[0], 2: words[1], 9: "No answer"})
+    pyreadstat.write_sav(data, str(tmp_path / "a.sav"), variable_value_labels=labels)
+    assert codes_in(tmp_path / "a.sav", code_columns=("a", "b")) == ["a", "b", "a"]
 
 
 def test_platforms_marks_for_no_answer_are_blank(tmp_path):

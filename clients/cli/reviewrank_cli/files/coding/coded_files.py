@@ -27,17 +27,17 @@ def all_codings(
 ) -> list[Coding]:
     """All that people have said. `codes` has each question's list, and takes in new codes."""
     own, codings = survey.table, []
-    strays = [name for name in own.reading.text_column if own.find(name, "--text-column") is None]
+    tables = [own]
     for path in examples:
         table = Table(path, own.reading.for_examples(same_file=path.samefile(own.path)))
         codings += read_coded(table, survey, codes, "examples")
-        strays = [name for name in strays if table.find(name, "--text-column") is None]
+        tables.append(table)
     before = [len(one.names) for one in codes]
     for path in reviewed:
         if (table := Table(path, own.reading.for_reviewed())).sample:
             codings += read_coded(table, survey, codes, "reviewed")
-            strays = [name for name in strays if table.find(name, "--text-column") is None]
-    if strays:
+            tables.append(table)
+    if strays := [n for n in own.reading.text_column if not any(t.each_named([n]) for t in tables)]:
         raise own.problem(f"--text-column {listed(strays)} is not among {own.describe()}")
     if added := [code for one, n in zip(codes, before, strict=True) if n for code in one.names[n:]]:
         note(

@@ -1,5 +1,6 @@
 """SPSS files, which are read whole."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,7 @@ def _variable(name: str, values: list[Any], about: Any) -> tuple[Column, list[st
     given = cells.keys() - {None, ""}
     missing = {one for one in given if any(span["lo"] <= one <= span["hi"] for span in ranges)}
     words = {value: labels.get(value, cells[value]) for value in given - missing}
+    words = {value: re.sub(r"^\d\W+(?=[^\W\d])", "", word) for value, word in words.items()}
     # Numbers stay numbers, unless they only stand for yes and no (often as 1 and 2).
     meanings = set(map(names.yes_or_no, words.values()))
     if None not in meanings and (NO in meanings or (labels.keys() - missing and YES in meanings)):

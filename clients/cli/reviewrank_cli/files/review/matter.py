@@ -148,10 +148,8 @@ def _refuse_absent_columns(reading: Reading, own: list[Table], others: list[Tabl
     """Files may differ, but a column that an option names must be in one of them."""
     for field, value in vars(reading).items():
         if field.endswith("_column") and value:
-            option, wanted = (
-                f"--{field.replace('_', '-')}",
-                [value] if type(value) is str else value,
-            )
+            option = f"--{field.replace('_', '-')}"
+            wanted = [value] if type(value) is str else value
             for name in wanted:
                 name = review_opinion(name)[0] if field == "opinion_column" else name
                 anywhere = field.startswith(("id", "text", "responsive", "privileged", "ignore"))

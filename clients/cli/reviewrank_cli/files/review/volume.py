@@ -67,12 +67,8 @@ def _cells(volumes: Sequence[Volume], role: str) -> list[str] | None:
 
 
 def families_in(collection: Volumes, volumes: Sequence[Volume]) -> Integers | None:
-    groups, parents, children = (
-        _cells(volumes, role) for role in ("family", "parent", "attachments")
-    )
-    if not (groups or parents or children):
-        return None
-    return families_of(collection.ids, groups, parents, children)
+    kin = [_cells(volumes, role) for role in ("family", "parent", "attachments")]
+    return families_of(collection.ids, *kin) if any(kin) else None
 
 
 def copies_in(

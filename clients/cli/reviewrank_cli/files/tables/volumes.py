@@ -24,13 +24,9 @@ class Volumes:
         self.starts = offsets_of(sizes)
         self.volumes = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
         for number, part in enumerate(parts[1:], 1):
-            if (part.text_column is not None, part.has_content) != (
-                self.has_text,
-                first.has_content,
-            ):
-                raise part.table.problem(
-                    f"it and {first.table.path} must both have text, or neither"
-                )
+            if (part.text_column is None) == self.has_text or part.has_content != first.has_content:
+                cause = f"it and {first.table.path} must both have text, or neither"
+                raise part.table.problem(cause)
             earlier = set(self.ids[: self.starts[number]])
             if repeated := [key for key in part.ids if key in earlier]:
                 other = parts[self.volumes[self.ids.index(repeated[0])]].table.path
