@@ -50,9 +50,11 @@ def _compare_with_last_run(out: Path, reviewed: Sequence[Path]) -> None:
     def place(name: str) -> Path:
         return (out.parent / name).resolve()
 
-    # The same matter goes on if it has answers, and a volume of the last run.
+    hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
+    # New answers on the same documents make a next round. The same answers may be a what-if.
     volumes = {path.resolve() for path in given.get("collection", ())}
-    goes_on = reviewed and not volumes.isdisjoint(map(place, recorded("collection")))
+    is_same_matter = not volumes.isdisjoint(map(place, recorded("collection")))
+    goes_on = is_same_matter and not hashes.issubset(map(str, earlier.inputs.values()))
     for name in ("attorneys", "privilege_term", "released", "prove_recall"):
         if earlier.options.get(name) and not given.get(name):
             cause = f"the last run had --{name.replace('_', '-')}, and this one does not"
@@ -62,7 +64,6 @@ def _compare_with_last_run(out: Path, reviewed: Sequence[Path]) -> None:
             note(f"Warning: {cause}.")
     if reviewed and (seed := earlier.options.get("seed", 0)) != given["seed"]:
         note(f"Warning: the last run had --seed {seed}. Its random draws no longer count as such.")
-    hashes, places = set(map(file_sha256, reviewed)), {path.resolve() for path in reviewed}
     others = (name for name in recorded("reviewed") if place(name) not in places)
     if dropped := [name for name in others if earlier.inputs.get(name) not in hashes]:
         note(

@@ -1,10 +1,9 @@
-from reviewrank_cli.manifest.comparing import compare
-from pathlib import Path
 import json
 from pathlib import Path
 
 import pytest
 
+from reviewrank_cli.manifest.comparing import compare
 from reviewrank_cli.manifest.record import file_sha256
 from tests.clients.cli.commands.helpers import load, save
 
@@ -84,7 +83,9 @@ def test_a_manifest_cannot_name_an_output(run, record):
 
 def test_results_of_several_questions_are_compared(tmp_path):
     def result(name, rows):
-        Path(tmp_path, name).write_text(f"id,Q1_rank,Q1_same_as,Q2_codes,Q2_rank,Q2_same_as\n{rows}")
+        Path(tmp_path, name).write_text(
+            f"id,Q1_rank,Q1_same_as,Q2_codes,Q2_rank,Q2_same_as\n{rows}"
+        )
         return tmp_path / name
 
     first = result("first.csv", "1,1,,a,3,\n2,2,,b,4,\n")

@@ -203,8 +203,10 @@ def test_answers_that_the_last_run_had_are_not_dropped_unnoticed(run):
     assert "one.csv" in run(f"{OWN} --reviewed two.csv")
     assert "Warning" not in run(f"{OWN} --reviewed one.csv --reviewed two.csv")
     assert "had --seed 0" in run(f"{OWN} --reviewed one.csv --seed 1 --privilege-term counsel")
-    assert "had --privilege-term" in run(f"{OWN} --reviewed one.csv --seed 1", fails=True)
-    assert "had --privilege-term" in run(OWN)  # With no answers, it is a fresh start.
+    assert "had --privilege-term" in run(
+        f"{OWN} --reviewed one.csv --reviewed two.csv --seed 1", fails=True
+    )
+    assert "had --privilege-term" in run(f"{OWN} --reviewed one.csv --seed 1")
 
 
 def test_a_result_can_be_had_again_after_its_folder_has_moved(run, matter):

@@ -80,7 +80,7 @@ def test_what_may_be_no_code_is_not_learnt_as_one(tmp_path, cell):
 @pytest.mark.parametrize("words", [("1. Mentioned", "2. Not mentioned"), ("Marked", "Not marked")])
 def test_spss_columns_of_yes_and_no_may_have_a_value_for_no_answer(tmp_path, words):
     data = pandas.DataFrame({"text": ["one", "two", "three"], "a": [1, 2, 1], "b": [2, 1, 9]})
-    labels = dict.fromkeys("ab", {1: words[0], 2: words[1], 9: "No answer"})
+    labels = {name: {1: words[0], 2: words[1], 9: "No answer"} for name in "ab"}
     pyreadstat.write_sav(data, str(tmp_path / "a.sav"), variable_value_labels=labels)
     assert codes_in(tmp_path / "a.sav", code_columns=("a", "b")) == ["a", "b", "a"]
 
