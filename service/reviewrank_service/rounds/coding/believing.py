@@ -97,8 +97,9 @@ def from_learning(request: CodingRoundRequest, inputs: RoundInputs, frame: Judge
     }
     believed = Believed(scores, replace(priors, **figures), coded, belief, sample, learnt.model)
     if material.learns and request.job.method == request.options.training == "best":
+        coded = replace(coded, utilities=coded.utilities * np.float32(learnt.worth))
         instructive = first_places(coded, material.features, material.judged[0])
-        return replace(believed, instructive=instructive)
+        return replace(believed, coded=coded, instructive=instructive)
     return believed
 
 

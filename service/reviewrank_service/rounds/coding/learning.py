@@ -27,6 +27,8 @@ class Learnt:
     in_sample: Integers
     # For each code: the sum of p(1 - p) over the examples, held out.
     example_information: Floats | float = 0.0
+    # What each answer's utility counts for in a ranking that teaches the model.
+    worth: Floats | float = 1.0
 
 
 def learn(material: Material, exclusive: bool, sampled: Flags) -> Learnt:
@@ -62,11 +64,14 @@ def _fit(
     if taught.words is not None and known.max() >= FIRST_DRAWS:
         novelty = Novelty.of(taught.words, positives / (known + 1))
 
-    def score(block: Features, count: int) -> Floats:
+    def score(block: Features, count: int) -> tuple[Floats, Flags]:
         posteriors = fitted.scorer.read(block, count)
-        return novelty.doubted(posteriors, block.words) if novelty else posteriors
+        if novelty is None:
+            return posteriors, np.zeros(count, bool)
+        return novelty.doubted(posteriors, block.words), novelty.are_strange(block.words)
 
-    posteriors, held_own = np.concatenate(features.map(score)), own[fitted.rows]
+    posteriors, strange = map(np.concatenate, zip(*features.map(score), strict=True))
+    held_own, worth = own[fitted.rows], novelty.worth(strange) if novelty else 1.0
     posteriors[rows[fitted.rows[held_own]]] = fitted.held_out[held_own]
     variances = fitted.held_out * (1 - fitted.held_out) * (labels[fitted.rows] != UNKNOWN)
     card = replace(
@@ -82,7 +87,7 @@ def _fit(
     )
     model = Model(card, features.for_documents(fitted.scorer))
     in_sample = np.setdiff1d(rows[own], rows[fitted.rows])
-    return Learnt(model, posteriors, in_sample, variances[~held_own].sum(axis=0))
+    return Learnt(model, posteriors, in_sample, variances[~held_own].sum(axis=0), worth)
 
 
 def _with_presumed(

@@ -3,6 +3,7 @@ import pytest
 
 from benchmarks.coding_cost import Survey
 from benchmarks.coding_estimates import Findings, replay
+from benchmarks.datasets import load
 from reviewrank import Code, InspectionJob, ReviewRankError
 from tests.service.decisions.coding.helpers import TOPICS, f_measure, survey
 
@@ -89,3 +90,10 @@ def test_the_examples_columns_are_matched_to_the_frame_by_name(client):
 def test_a_start_that_cannot_be_understood_is_refused(client, start, message):
     with pytest.raises(ReviewRankError, match=message):
         client.start_coding(answers=["an answer"], **start)
+
+
+def test_real_answers_in_another_language_rank_early(client, reference):
+    english, german = (load(f"mabsa_courses_{language}") for language in ("en", "de"))
+    answers = english.documents[700:1900] + german.documents[1900:2000]
+    coding = client.start_coding(english.documents[:700], english.labels[:700], answers)
+    assert np.median(np.flatnonzero(coding.next_batch(1300) >= 1200)) < 200
