@@ -22,7 +22,7 @@ def send_round(transport: Transport, method: str, request: Any) -> codec.Tree:
     collection: RoundCollection = request.collection
 
     def carrying(**parts: Any) -> dict[str, Any]:
-        return vars(request) | {
+        return dict(vars(request)) | {
             "collection": {"model": collection.model, "scores": collection.scores, **parts}
         }
 

@@ -1,6 +1,7 @@
 """How common each label is in a collection, and the posteriors that follow from that."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
@@ -96,7 +97,7 @@ def _priors(
 
 
 def _warranted(drift: Drift, calibration: Calibration, exclusive: bool) -> Floats:
-    priors = expit(logit(calibration.priors) + drift.shift)
+    priors: Floats = expit(logit(calibration.priors) + drift.shift)
     return priors / priors.sum() if exclusive else priors
 
 
@@ -126,8 +127,11 @@ def _review_priors(collection: _Collection, card: ModelCard, options: PriorOptio
 
     by_label = (field.name for field in fields(Priors) if field.type is Floats)
     moved = first.adjusted_posteriors is not None or second.adjusted_posteriors is not None
+    both: dict[str, Any] = {
+        name: np.append(getattr(first, name), getattr(second, name)) for name in by_label
+    }
     return Priors(
-        **{name: np.append(getattr(first, name), getattr(second, name)) for name in by_label},
+        **both,
         converged=first.converged and second.converged,
         iterations=max(first.iterations, second.iterations),
         adjusted_posteriors=np.hstack([_in_force(first, responsive), _in_force(second, privileged)])

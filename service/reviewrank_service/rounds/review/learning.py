@@ -35,7 +35,7 @@ class Judged:
     def where(self, chosen: Flags) -> "Judged":
         return Judged(self.rows[chosen], self.labels[chosen], self.origins[chosen])
 
-    def values_of(self, column: Floats) -> Floats:
+    def values_of(self, column: Floats | Flags) -> Floats:
         """From a column of the documents. An example's value is 0."""
         return np.where(self.rows < len(column), column.take(self.rows, mode="clip"), 0)
 
@@ -80,11 +80,8 @@ class Ranking:
 
     def heads(self, judged: Judged) -> Floats:
         """The calibration of the scores alone by the rows that were taught, for a model file."""
-        parts = (
-            part[self.taught] for part in (judged.labels, self.judged_evidence, judged.origins)
-        )
-        labels, both, origins = parts
-        return np.array([fit_head(label, labels, both, origins).head for label in range(2)])
+        taught, both = judged.where(self.taught), self.judged_evidence[self.taught]
+        return np.array([fit_head(n, taught.labels, both, taught.origins).head for n in range(2)])
 
     def posteriors(self, judged: Judged, covariates: list[list[Covariate]]) -> Floats:
         """Documents by labels. Each label's covariates have a value for every document."""

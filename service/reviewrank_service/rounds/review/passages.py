@@ -76,7 +76,7 @@ def _ruled(planned: PlannedMatter, row: int, windows: Strings) -> Integers | int
     """Above 1 for the windows that a rule points at."""
     reason, relations = planned.plan.reasons[row], planned.matter.relations
     if reason == PRIVILEGE_SCREEN and planned.screen:
-        return 2 * planned.screen.search(windows).astype(int)
+        return np.where(planned.screen.search(windows), 2, 0)
     if reason == PRIVILEGED_TEXT and relations and (source := planned.privileged_texts[row]) >= 0:
         sketches = Sketches.of(windows)
         shared = np.isin(sketches.hashes, relations.rare_shingles(source))

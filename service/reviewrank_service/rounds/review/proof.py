@@ -137,7 +137,7 @@ class Proof:
     def _drawn(self, found_before: Integers | int, draws: Integers | int) -> Integers:
         """With replacement. The distinct rows among them come in a uniformly random order."""
         places = mix(self.seed, found_before, draws) % np.uint64(len(self.documents))
-        return self.documents[places]
+        return np.asarray(self.documents[places])
 
     def _attempt(self, found_before: int) -> Attempt:
         size, marker_draws = len(self.documents), self._marker_draws()

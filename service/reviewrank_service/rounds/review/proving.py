@@ -68,4 +68,4 @@ def _draws(proof: Proof, attempt: Attempt) -> Integers:
     sizes = np.unique(np.linspace(attempt.sampled + 1, len(attempt.order), 500).astype(int))
     passes = attempt.passes(np.maximum(sizes - attempt.marker - _SPARE_DRAWS, 0))
     rows = attempt.order[: sizes[passes.argmax()] if passes.any() else None]
-    return rows[proof.responsive[rows] == UNKNOWN]
+    return np.extract(proof.responsive[rows] == UNKNOWN, rows)

@@ -92,7 +92,7 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
         overturns=standing.overturns,
         conflicts=standing.conflicts,
         batch_selections=_selections(plan),
-        proof=basis.proof and basis.proof.result,
+        proof=basis.proof.result if basis.proof else None,
         findings=findings_of(planned),
     )
 
@@ -161,7 +161,7 @@ def _plan(
 
 def _open(plan: ReviewPlan) -> Integers:
     """The queue without what people have left undecided."""
-    return plan.queue[plan.reasons[plan.queue] != LEFT_UNDECIDED]
+    return np.extract(plan.reasons[plan.queue] != LEFT_UNDECIDED, plan.queue)
 
 
 def _selections(plan: ReviewPlan) -> Integers:
