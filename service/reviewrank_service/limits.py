@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from reviewrank.values.documents import MAX_TEXT_BYTES
 from reviewrank_service.errors import LimitExceeded
 
 
@@ -25,7 +26,7 @@ class Limits:
     max_labels: int = _limit(2_000, "labels")
     max_cells: int = _limit(250_000_000, "documents times labels in one call")
     max_width: int = _limit(1 << 24, "features in a row")
-    max_text_bytes: int = _limit(48 << 20, "bytes in one text")
+    max_text_bytes: int = _limit(MAX_TEXT_BYTES, "bytes in one text")
     max_model_bytes: int = _limit(512 << 20, "bytes in a model file")
     max_examples: int = _limit(1_000_000, "documents in one training")
     max_calls: int = _limit(32, "calls at once")

@@ -36,7 +36,7 @@ from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, Sam
 from reviewrank.values.study import StudyJob
 from reviewrank.workflows.carrying import checked_rows, opinion_table, with_later
 from reviewrank.workflows.coding import Coding, FrameLike, frame_codes, with_given
-from reviewrank.workflows.review import Review, label_table
+from reviewrank.workflows.review import Review, label_table, not_yet_said
 
 
 class Client:
@@ -108,7 +108,7 @@ class Client:
             judgments = with_later(Judgments(), np.arange(size, size + outside), labels)
         if job.responsive is not None or job.privileged is not None:
             labels = label_table(size, responsive=job.responsive, privileged=job.privileged)
-            judgments = with_later(judgments, np.arange(size), labels)
+            judgments = with_later(judgments, np.arange(size), not_yet_said(labels, judgments))
         source = None if model is None else model_source(model)
         first = ReviewRoundRequest(
             collection=RoundCollection(documents, examples, fields or Fields(), source),

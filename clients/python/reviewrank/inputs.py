@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from reviewrank.codec import CHUNK_BYTES
 from reviewrank.errors import ReviewRankError
 from reviewrank.packing import single_precision
-from reviewrank.values.arrays import NO, UNKNOWN, YES, Integers
+from reviewrank.values.arrays import NO, UNDECIDED, UNKNOWN, YES, Integers
 from reviewrank.values.documents import Documents, SparseRows, Strings
 
 
@@ -108,8 +108,8 @@ def for_the_wire(chunk: Documents) -> Documents:
     return chunk
 
 
-def as_answers(field: str, labels: ArrayLike) -> Integers:
-    """Labels as YES, NO or UNKNOWN. None, NaN, -1 and masked entries are not known."""
+def as_answers(field: str, labels: ArrayLike, undecided: bool = False) -> Integers:
+    """As YES, NO, UNKNOWN or, if allowed, UNDECIDED. None, NaN and masked entries are unknown."""
     if hasattr(labels, "toarray"):
         labels = labels.toarray()
     try:
@@ -121,7 +121,8 @@ def as_answers(field: str, labels: ArrayLike) -> Integers:
     except (TypeError, ValueError):
         raise invalid(field, "give true, false or None for each label") from None
     numbers = np.where(np.isnan(numbers), UNKNOWN, numbers)
-    if (wrong := ~np.isin(numbers, (YES, NO, UNKNOWN))).any():
+    allowed = YES, NO, UNKNOWN, UNDECIDED if undecided else UNKNOWN
+    if (wrong := ~np.isin(numbers, allowed)).any():
         raise invalid(field, f"row {np.argwhere(wrong)[0, 0]} is not true, false or unknown")
     return numbers.astype(np.int8)
 

@@ -10,7 +10,8 @@ import grpc
 from reviewrank import codec, inputs
 from reviewrank.errors import ReviewRankError
 from reviewrank.transport import Transport
-from reviewrank.values.documents import Documents
+from reviewrank.values.documents import Documents, without_long_texts
+from reviewrank.values.review_round import ReviewRoundRequest
 from reviewrank.values.rounds import RoundCollection
 
 # More passes over a repeated collection than any round makes.
@@ -28,7 +29,10 @@ def send_round(transport: Transport, method: str, request: Any) -> codec.Tree:
 
     def documents() -> Iterator[Documents]:
         given = collection.documents
-        return inputs.chunks(given() if callable(given) else given)
+        chunks = inputs.chunks(given() if callable(given) else given)
+        return (
+            map(without_long_texts, chunks) if isinstance(request, ReviewRoundRequest) else chunks
+        )
 
     def whole(repeat_after: int = 0) -> dict[str, Any]:
         examples = collection.examples

@@ -61,15 +61,15 @@ class Calls:
             release(size_of(scores))
 
     def _review_round(self, messages: Messages) -> Reply:
-        request = RoundRequest(messages, self._operations)
+        request = RoundRequest(messages, self._operations, review=True)
         return self._operations.review_round(request.value(ReviewRoundRequest), request.source)
 
     def _explain(self, messages: Messages) -> Reply:
-        request = RoundRequest(messages, self._operations)
+        request = RoundRequest(messages, self._operations, review=True)
         return self._operations.explain(request.value(ExplainRequest), request.source)
 
     def _coding_round(self, messages: Messages) -> Reply:
-        request = RoundRequest(messages, self._operations)
+        request = RoundRequest(messages, self._operations, review=False)
         return self._operations.coding_round(request.value(CodingRoundRequest), request.source)
 
     def _analyze(self, messages: Messages) -> Reply:

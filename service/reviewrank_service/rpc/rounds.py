@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from reviewrank import codec
-from reviewrank.values.documents import Documents
+from reviewrank.values.documents import Documents, without_long_texts
 from reviewrank.values.models import ModelSource, Scores
 from reviewrank.values.rounds import Fields
 from reviewrank_service.errors import CollectionNotFound, CollectionTooLarge, InvalidInput
@@ -23,14 +23,16 @@ _DOCUMENTS = "collection.documents"
 class RoundRequest(Request):
     """Once made, `value` gives the rest of the request."""
 
-    def __init__(self, messages: Iterator[codec.Tree], operations: Operations) -> None:
+    def __init__(
+        self, messages: Iterator[codec.Tree], operations: Operations, review: bool
+    ) -> None:
         registry, limits = operations.registry, operations.limits
         super().__init__(limits)
         self._cache, self._key = operations.collections, ""
         # Preparing a collection, and learning from it, take more than its own size again.
         self._room = operations.budget.most // 3
         self._given: codec.Tree = self._tree.setdefault("collection", {})
-        chunks = self._chunks(messages)
+        chunks = self._chunks(messages, review)
         first = next(chunks, None)
         if first is None and not self._given.keys() & {"key", "scores"}:
             raise InvalidInput(_DOCUMENTS, "there are none, and no key or scores")
@@ -64,7 +66,7 @@ class RoundRequest(Request):
             return "cached" if "key" in self._given else "sent"
         return "scores" if "scores" in self._given else "repeated"
 
-    def _chunks(self, messages: Iterator[codec.Tree]) -> Iterator[Documents]:
+    def _chunks(self, messages: Iterator[codec.Tree], review: bool) -> Iterator[Documents]:
         rows, form = 0, None
         for message in messages:
             tree = message.get("collection", {}).pop("documents", None)
@@ -76,6 +78,8 @@ class RoundRequest(Request):
             if tree is None:
                 continue
             chunk = codec.build(Documents, tree, f"{_DOCUMENTS}.")
+            if review:
+                chunk = without_long_texts(chunk, self._limits.max_text_bytes)
             chunk = checked_documents(chunk, self._limits, _DOCUMENTS, rows)
             if len(chunk):
                 if (chunk.kind, chunk.width) != (form := form or (chunk.kind, chunk.width)):

@@ -1,7 +1,7 @@
 """The three forms that documents take: text, sparse rows and dense rows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal, Self
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from reviewrank.values.arrays import Floats, Integers
 
 InputKind = Literal["text", "sparse", "dense"]
+# A server's default limit, which leaves room in a message.
+MAX_TEXT_BYTES = 48 << 20
 
 
 def offsets_of(lengths: Integers) -> NDArray[np.int64]:
@@ -151,3 +153,13 @@ class Documents:
             step = max(1, min(most_rows, size // (4 * self.width + 1)))
             for start in range(0, len(rows), step):
                 yield Documents(dense=rows[start : start + step])
+
+
+def without_long_texts(documents: Documents, most_bytes: int = MAX_TEXT_BYTES) -> Documents:
+    """Longer texts are left empty, so that a review sends them to a person."""
+    texts = documents.texts
+    if texts is None or texts.lengths.max(initial=0) <= most_bytes:
+        return documents
+    fits = texts.lengths <= most_bytes
+    kept = Strings(texts.take(np.flatnonzero(fits)).utf8, texts.lengths * fits)
+    return replace(documents, texts=kept)

@@ -47,7 +47,10 @@ class Review:
         return Batch(result.plan.batch, result.plan.batch_question, result.batch_selections)
 
     def record(self, batch: Batch, answers: ArrayLike, judge: str = "") -> None:
-        """One answer for each row, which replaces any earlier one. None leaves a document open."""
+        """One answer for each row, which replaces any earlier one.
+
+        None is no answer, so the question comes again. UNDECIDED sets a document aside as pending.
+        """
         rows = checked_rows(batch.rows, self._size)
         values = label_table(len(rows), **{batch.question: answers})
         judgments = with_later(self.judgments, rows, values, judge, batch.selections)
@@ -96,9 +99,19 @@ def label_table(size: int, **columns: ArrayLike | None) -> Integers:
     table = np.full((size, 2), UNKNOWN, np.int8)
     for name, given in columns.items():
         if given is not None:
-            column = inputs.as_answers(name, given)
+            column = inputs.as_answers(name, given, undecided=True)
             if column.shape != (size,):
                 cause = f"give one value for each of {size} rows, not {column.shape}"
                 raise inputs.invalid(name, cause)
             table[:, REVIEW_LABELS.index(name)] = column
     return table
+
+
+def not_yet_said(labels: Integers, judgments: Judgments) -> Integers:
+    """Documents by labels, less what the judgments hold: said again, it would undo an overturn."""
+    rows, values = np.asarray(judgments.rows, int), np.reshape(judgments.values, (-1, 2))
+    own = np.flatnonzero((rows >= 0) & (rows < len(labels)))
+    places, columns = np.nonzero(values[own] == labels[rows[own]])
+    fresh = labels.copy()
+    fresh[rows[own[places]], columns] = UNKNOWN
+    return fresh

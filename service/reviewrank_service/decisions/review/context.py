@@ -23,6 +23,8 @@ class Context:
     # budget pays for them after counsel's rules. What it cannot pay for is not asked.
     random_draws: Integers = no_rows()
     learning: Integers = no_rows()
+    # Rows whose privilege is known to have had a review of its own, which stays spent.
+    privilege_reviews: Integers = no_rows()
     # For each document: a number that those with the same senders and recipients share.
     parties: Integers | None = None
     examples: Examples | None = None

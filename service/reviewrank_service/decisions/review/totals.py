@@ -8,6 +8,7 @@ import numpy as np
 from reviewrank.values.arrays import NO, UNKNOWN, Doubles, Flags, Integers
 from reviewrank.values.review import PRIVILEGED, PRODUCE, WITHHOLD, ReviewJob
 from reviewrank_service.decisions.review import policy
+from reviewrank_service.decisions.review.context import Context
 from reviewrank_service.decisions.review.copies import Answers
 from reviewrank_service.decisions.review.matter import Choices, Matter, decide_each
 from reviewrank_service.decisions.review.policy import Expectation, Settings
@@ -23,11 +24,17 @@ class Bill:
 
     @classmethod
     def of(
-        cls, matter: Matter, answers: tuple[Answers, Answers], job: ReviewJob, settings: Settings
+        cls,
+        matter: Matter,
+        answers: tuple[Answers, Answers],
+        job: ReviewJob,
+        settings: Settings,
+        context: Context,
     ) -> Self:
         billed = [given.own != UNKNOWN for given in answers]
         if len(matter.responsive) and len(billed[1]):
-            billed[1][_coded_in_passing(matter, answers[1].own, job, settings)] = False
+            free = _coded_in_passing(matter, answers[1].own, job, settings)
+            billed[1][free[~np.isin(free, context.privilege_reviews)]] = False
         factors, done = job.review_cost_factors, [int(np.count_nonzero(rows)) for rows in billed]
         first, second = (
             count if factors is None or not count else factors[rows].sum(dtype=np.float64)
@@ -50,7 +57,10 @@ def _coded_in_passing(
         settings = settings._replace(miss_penalty=policy.PROHIBITIVE)
     asked |= decide_each(matter.take(rows), settings).classes != WITHHOLD
     if families := matter.families:
-        going = families.any(decide_each(matter, settings).classes != WITHHOLD)
+        # A family may have been going out until its members were read.
+        before = decide_each(matter.unanswered(), settings).classes != WITHHOLD
+        going = decide_each(matter, settings).classes != WITHHOLD
+        going = families.any(going | (before & (families.sizes() > 1)))
         asked |= (matter.mails.any(going) if matter.mails else going)[rows]
     return np.compress(~asked, rows)
 

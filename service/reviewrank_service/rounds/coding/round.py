@@ -11,7 +11,7 @@ from reviewrank.values.rounds import RANDOM, RANKED
 from reviewrank_service.decisions.coding.answers import INSPECTED
 from reviewrank_service.decisions.coding.frame import net_columns
 from reviewrank_service.decisions.coding.shares import estimate_shares
-from reviewrank_service.decisions.manifest import manifest_of
+from reviewrank_service.decisions.manifest import round_manifest
 from reviewrank_service.errors import InvalidInput
 from reviewrank_service.rounds.coding.believing import Believed, from_learning, from_scores
 from reviewrank_service.rounds.coding.frame import JudgedFrame
@@ -36,7 +36,7 @@ def coding_round(request: CodingRoundRequest, inputs: RoundInputs) -> CodingRoun
     return CodingRound(
         inspection,
         believed.priors,
-        _manifest(believed, request),
+        _manifest(believed, request, frame),
         scores=believed.scores if options.return_scores else None,
         model=model_file(believed.model) if believed.model and options.return_model else None,
         overturns=frame.standing.overturns,
@@ -63,8 +63,9 @@ def _ranking(believed: Believed, reopened: Integers) -> tuple[Integers, Flags]:
     return sample.interleaved(ranking, int(np.count_nonzero(answers.statuses == INSPECTED)))
 
 
-def _manifest(believed: Believed, request: CodingRoundRequest) -> Manifest:
+def _manifest(believed: Believed, request: CodingRoundRequest, frame: JudgedFrame) -> Manifest:
     coded = believed.coded
     inspected = np.flatnonzero(coded.answers.statuses == INSPECTED)
     job = replace(request.job, inspected_rows=inspected, inspected_codes=coded.codes[inspected])
-    return manifest_of(believed.scores, Jobs(request.priors, None, job))
+    judged = frame.standing.rows, frame.standing.values
+    return round_manifest(believed.scores, Jobs(request.priors, None, job), request, *judged)

@@ -47,11 +47,10 @@ class Basis:
         blank = np.zeros(collection.rows, bool)
         if collection.kind:
             blank = collection.fingerprints(exact=True) == BLANK
-        undecided = matter.judged[:size, 0] == UNDECIDED
-        responsive = np.where(undecided, np.int8(UNDECIDED), matter.known[:, 0])
+        responsive = np.where(matter.undecided, np.int8(UNDECIDED), matter.known[:, 0])
         order = _order(collection, matter.fingerprints, seed)
         # A document without text is always read, and one left undecided gives no answer.
-        skipped = blank[:size] | undecided
+        skipped = blank[:size] | matter.undecided
         drawable = order[~skipped[order]] if skipped.any() else order
         volumes = Volume.all_of(drawable, request.history.volumes, responsive)
         proof = _proof(request, matter, order, responsive)

@@ -65,7 +65,7 @@ def belief_of(
     if ranking and not inputs.model:
         merits = ranking.evidence[:, 0] + lead(covariates[0])
         posteriors = ranking.posteriors(judged, [more + volumes for more in covariates])
-        belief = _own(request, inputs, matter, judged, ranking, posteriors)
+        belief = _own(request, inputs, matter, basis, ranking, posteriors)
         return replace(belief, merits=merits if merits.any() else None)
 
     served = inputs.model
@@ -90,16 +90,20 @@ def _own(
     request: ReviewRoundRequest,
     inputs: RoundInputs,
     matter: PreparedMatter,
-    judged: Judged,
+    basis: Basis,
     ranking: Ranking,
     posteriors: Floats,
 ) -> Belief:
+    judged = basis.judged
     space, linear, heads = ranking.features.space, ranking.ranker.linear, ranking.heads(judged)
     held_out = calibrated_pair(heads, ranking.judged_evidence[ranking.taught])
     taught = judged.where(ranking.taught)
     card = review_card(taught.labels, held_out, taught.origins)
     card = replace(card, input=inputs.collection.kind, width=ranking.features.width)
     scores = Scores(posteriors, card, matter.fingerprints)
+    if not (basis.random_examples and basis.examples.all()):
+        # They are calibrated on this very collection. The priors of a few draws would mislead EMQ.
+        scores = replace(scores, card=replace(card, training_priors=(), prior_evidence=None))
     # The judgments have moved the posteriors already.
     adjustment = "emq" if request.priors.adjustment == "emq" else "none"
     options = replace(request.priors, adjustment=adjustment)  # type: ignore[arg-type]

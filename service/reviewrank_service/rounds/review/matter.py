@@ -9,6 +9,7 @@ from reviewrank.values.arrays import UNDECIDED, UNKNOWN, YES, Flags, Integers
 from reviewrank.values.models import BLANK, UNIQUE, Scores
 from reviewrank.values.review import NO_DECISION, PENDING, ReviewJob
 from reviewrank.values.review_round import ReviewRoundRequest
+from reviewrank.values.rounds import Judgments
 from reviewrank_service.decisions.columns import check_column
 from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.review.checks import check_columns
@@ -17,6 +18,7 @@ from reviewrank_service.decisions.review.copies import shared_answers
 from reviewrank_service.rounds.collection import Collection
 from reviewrank_service.rounds.inputs import RoundInputs
 from reviewrank_service.rounds.judgments import Standing
+from reviewrank_service.rounds.lottery import mix
 from reviewrank_service.rounds.review.relations.index import Relations
 from reviewrank_service.rounds.review.relations.parties import party_keys
 from reviewrank_service.rounds.review.screen import Screen
@@ -33,6 +35,8 @@ class PreparedMatter:
     judged: Integers
     # Documents by the same: YES, NO or UNKNOWN, with the answers of copies and like examples.
     known: Integers
+    # Documents whose responsiveness was left undecided, and their copies that have no answer.
+    undecided: Flags
     relations: Relations | None
 
     @classmethod
@@ -69,9 +73,23 @@ class PreparedMatter:
 
         known = np.full((size, 2), UNKNOWN, np.int8)
         unscored = Scores(np.empty((size, 0)), fingerprints=fingerprints)
-        for label, answers in enumerate(shared_answers(unscored, job, context)):
+        shared = shared_answers(unscored, job, context)
+        for label, answers in enumerate(shared):
             known[:, label] = answers.shared if len(answers.shared) else UNKNOWN
-        return cls(job, context, fingerprints, judged, known, relations)
+        undecided = shared[0].undecided() & (known[:, 0] == UNKNOWN)
+        undecided |= judged[:size, 0] == UNDECIDED
+        context = replace(context, privilege_reviews=_privilege_reviews(request.judgments))
+        return cls(job, context, fingerprints, judged, known, undecided, relations)
+
+
+def _privilege_reviews(judgments: Judgments) -> Integers:
+    """Rows whose privilege was answered at another time than their responsiveness."""
+    if judgments.times is None:
+        return judgments.rows[:0]
+    responsive, privileged = (judgments.values.reshape(-1, 2) != UNKNOWN).T
+    sittings = mix(judgments.rows, judgments.times)
+    alone = np.flatnonzero(privileged & ~responsive)
+    return judgments.rows[alone[~np.isin(sittings[alone], sittings[responsive])]]
 
 
 def _check_history(request: ReviewRoundRequest, size: int) -> None:

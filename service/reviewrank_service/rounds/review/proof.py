@@ -23,6 +23,8 @@ CONFIDENCE = 0.95
 _FIRST_ALPHA, _LATER_ALPHA = 0.044, 0.005
 # How seldom a lottery that was never drawn looks as if it had been.
 _BY_CHANCE = 1e-4
+# With a smaller share unread, a lottery takes too long to tell from chance, and the rest is read.
+_LEAST_UNREAD = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,17 +74,23 @@ class Proof:
     ) -> Self:
         """`responsive` is YES, NO, UNKNOWN or UNDECIDED for each document."""
         proof = cls(target, seed, documents, responsive, ever_found, [])
+        if not proof.can_sample:
+            return proof
         begun, answered = np.arange(ever_found + 1), responsive != UNKNOWN
-        for draw in range(proof._marker_draws() if not answered.all() else 0):
+        for draw in range(proof._marker_draws()):
             if not len(begun := begun[answered[proof._drawn(begun, draw)]]):
                 break
-        for found_before in begun.tolist() if not answered.all() else ():
+        for found_before in begun.tolist():
             proof.attempts.append(proof._attempt(found_before))
         return proof
 
     @property
     def found(self) -> int:
         return int(np.count_nonzero(self.responsive == YES))
+
+    @property
+    def can_sample(self) -> bool:
+        return bool(np.mean(self.responsive == UNKNOWN) >= _LEAST_UNREAD)
 
     @property
     def samples(self) -> list[Integers]:

@@ -25,8 +25,8 @@ def next_for_proof(proof: Proof, posteriors: Floats, gain: float) -> tuple[Integ
     """Random draws and ranked rows. A responsive document that is found is worth `gain` reviews."""
     waiting = np.flatnonzero(proof.responsive == UNKNOWN)
     none = waiting[:0]
-    if not len(waiting):
-        return none, none
+    if not proof.can_sample:
+        return none, waiting
     waiting = waiting[best_first(posteriors[waiting])]
     finds = np.append(0, posteriors[waiting].cumsum(dtype=float))
     step = demand_size(len(posteriors) - len(waiting)) // 2

@@ -1,6 +1,6 @@
 """From a collection, a brief and the judgments to the next batch and the plan."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from reviewrank.values.arrays import UNKNOWN, Floats, Integers
 from reviewrank.values.evidence import Evidence
 from reviewrank.values.models import REVIEW_LABELS
 from reviewrank.values.review import LEFT_UNDECIDED, RANDOM_DRAW, RESPONSIVE, ReviewJob, ReviewPlan
-from reviewrank.values.review_round import ReviewBrief, ReviewRound, ReviewRoundRequest
-from reviewrank.values.rounds import RANDOM, RANKED, RoundOptions
+from reviewrank.values.review_round import ReviewRound, ReviewRoundRequest
+from reviewrank.values.rounds import RANDOM, RANKED
 from reviewrank_service.decisions.analysis import with_costs
-from reviewrank_service.decisions.manifest import manifest_of
+from reviewrank_service.decisions.manifest import round_manifest
 from reviewrank_service.decisions.review import plan_review, with_claims
 from reviewrank_service.decisions.review.checks import check_job
 from reviewrank_service.errors import InvalidInput
@@ -32,14 +32,6 @@ from reviewrank_service.rounds.review.findings import findings_of
 from reviewrank_service.rounds.review.matter import PreparedMatter
 from reviewrank_service.rounds.review.planned import PlannedMatter
 from reviewrank_service.rounds.review.proving import next_for_proof
-
-
-@dataclass(frozen=True, eq=False)
-class _RoundJobs(Jobs):
-    """For the manifest."""
-
-    brief: ReviewBrief = ReviewBrief()
-    options: RoundOptions = RoundOptions()
 
 
 def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRound:
@@ -81,12 +73,12 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
         )
     plan = with_claims(plan, evidence)
     scores = replace(belief.scores, posteriors=belief.posteriors)
-    unreturned = replace(options, return_model=False, return_scores=False)
+    more = request.history, matter.judged[collection.size :], matter.context.parties
     planned = PlannedMatter(request, collection, matter, belief.posteriors, plan, belief.rescore)
     return ReviewRound(
         plan,
         priors,
-        manifest_of(scores, _RoundJobs(request.priors, job, None, request.brief, unreturned)),
+        round_manifest(scores, Jobs(request.priors, job, None), request, *more),
         scores=scores if options.return_scores else None,
         model=model_file(belief.model) if belief.model and options.return_model else None,
         overturns=standing.overturns,
