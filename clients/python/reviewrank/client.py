@@ -34,7 +34,7 @@ from reviewrank.values.review_round import (
 from reviewrank.values.rounds import Fields, Judgments, RoundCollection, RoundOptions
 from reviewrank.values.sampling import Sample, SampleDesign, SampleEvidence, SampleReview
 from reviewrank.values.study import StudyJob
-from reviewrank.workflows.carrying import checked_rows, opinion_table, with_later
+from reviewrank.workflows.carrying import checked_rows, opinion_table, with_later, without_repeats
 from reviewrank.workflows.coding import Coding, FrameLike, frame_codes, with_given
 from reviewrank.workflows.review import Review, label_table, not_yet_said
 
@@ -166,7 +166,8 @@ class Client:
         labels = framed or judgments.labels or getattr(getattr(model, "card", None), "labels", ())
         if job.inspected_rows is not None and job.inspected_codes is not None:
             rows = checked_rows(job.inspected_rows, size)
-            judgments = with_given(judgments, "inspected_codes", rows, job.inspected_codes, labels)
+            given = with_given(judgments, "inspected_codes", rows, job.inspected_codes, labels)
+            judgments = without_repeats(given, len(judgments.rows))
         source = None if model is None else model_source(model)
         first = CodingRoundRequest(
             collection=RoundCollection(answers, examples if outside else None, model=source),

@@ -131,7 +131,8 @@ class Metrics:
 
     def observe_result(self, method: str, documents: int, priors: Priors) -> None:
         self.documents.labels(method).inc(documents)
-        self.prior_shift.observe(float(np.abs(priors.emq - priors.training).max()))
+        if np.isfinite(shift := np.abs(priors.emq - priors.training).max()):
+            self.prior_shift.observe(float(shift))
 
     def observe_plan(self, plan: ReviewPlan) -> None:
         self.flagged.observe(len(plan.queue) / len(plan.decisions))

@@ -41,6 +41,20 @@ def with_later(
     )
 
 
+def without_repeats(judgments: Judgments, earlier: int) -> Judgments:
+    """Less those that repeat one of the `earlier` judgments whole, and so may undo an overturn."""
+    if not earlier:
+        return judgments
+    whole = np.column_stack([judgments.rows, judgments.values])
+    _, firsts, kinds = np.unique(whole, return_index=True, return_inverse=True, axis=0)
+    kept = np.append(
+        np.arange(earlier), earlier + np.flatnonzero(firsts[kinds[earlier:]] >= earlier)
+    )
+    columns = {name: part for name, part in vars(judgments).items() if isinstance(part, np.ndarray)}
+    judges = judgments.judges and judgments.judges.take(kept)
+    return replace(judgments, judges=judges, **{name: part[kept] for name, part in columns.items()})
+
+
 def checked_rows(rows: ArrayLike, size: int) -> Integers:
     positions = np.asarray(rows)
     if positions.ndim != 1 or (len(positions) and positions.dtype.kind not in "iu"):

@@ -115,7 +115,8 @@ def estimate_shares(
 
 
 def _deviate(confidence: float) -> float:
-    return -NormalDist().inv_cdf((1 - confidence) / 2)
+    # A confidence near 0 rounds to no deviate at all, and we divide by it.
+    return max(-NormalDist().inv_cdf((1 - confidence) / 2), 1e-9)
 
 
 def _with_nets(belief: Belief, rows: Integers, nets: Sequence[Integers]) -> Doubles:

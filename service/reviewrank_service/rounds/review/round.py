@@ -71,6 +71,9 @@ def review_round(request: ReviewRoundRequest, inputs: RoundInputs) -> ReviewRoun
         priors = claims.counted_priors(
             priors, belief.posteriors, matter.known, evidence, confidence
         )
+        if evidence == "none" and not belief.scores.card.training_priors:
+            # It would only be the mean of posteriors that rest on nothing.
+            priors = replace(priors, emq=np.full_like(priors.emq, np.nan))
     plan = with_claims(plan, evidence)
     scores = replace(belief.scores, posteriors=belief.posteriors)
     more = request.history, matter.judged[collection.size :], matter.context.parties

@@ -4,7 +4,7 @@ import pytest
 from benchmarks.coding_cost import Survey
 from benchmarks.coding_estimates import Findings, replay
 from benchmarks.datasets import load
-from reviewrank import Code, InspectionJob, ReviewRankError
+from reviewrank import Code, InspectionJob, PriorOptions, ReviewRankError
 from tests.service.decisions.coding.helpers import TOPICS, f_measure, survey
 
 
@@ -97,3 +97,19 @@ def test_real_answers_in_another_language_rank_early(client, reference):
     answers = english.documents[700:1900] + german.documents[1900:2000]
     coding = client.start_coding(english.documents[:700], english.labels[:700], answers)
     assert np.median(np.flatnonzero(coding.next_batch(1300) >= 1200)) < 200
+
+
+def test_resuming_with_the_same_job_keeps_a_later_correction(client):
+    job = InspectionJob(inspected_rows=np.array([0]), inspected_codes=np.array([[True, False]]))
+    start = {"answers": ["late", "dirty", "late again"], "frame": {"1": "late", "2": "dirty"}}
+    coding = client.start_coding(job=job, **start)
+    coding.record([0], [[False, True]])
+    again = client.start_coding(job=job, judgments=coding.judgments, **start)
+    assert again.codes()[0].tolist() == [False, True]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_confidence_near_zero_still_gives_shares(client):
+    posteriors = np.random.default_rng(0).random((50, 2))
+    ranked = client.rank_inspection(posteriors, priors=PriorOptions(confidence=1e-20))
+    assert np.isfinite(ranked.inspection.frequencies.estimate).all()

@@ -106,6 +106,7 @@ def test_the_manifest_covers_history_opinions_and_the_study(client):
 def test_emq_takes_no_training_prior_from_a_few_draws(client, adjustment):
     texts, wanted, privileged = matter(800, pump=0.15, legal=0.25)
     review = client.start_review(documents=texts, request="pump", priors=PriorOptions(adjustment))
+    assert np.isnan(review.result().priors.emq).all()
     play(review, wanted, privileged)
     priors = review.result().priors
     assert priors.emq == pytest.approx([wanted.mean(), privileged[wanted].mean()], abs=0.06)
