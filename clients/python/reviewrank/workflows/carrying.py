@@ -50,9 +50,10 @@ def without_repeats(judgments: Judgments, earlier: int) -> Judgments:
     kept = np.append(
         np.arange(earlier), earlier + np.flatnonzero(firsts[kinds[earlier:]] >= earlier)
     )
-    columns = {name: part for name, part in vars(judgments).items() if isinstance(part, np.ndarray)}
+    arrays = {name: part for name, part in vars(judgments).items() if isinstance(part, np.ndarray)}
+    columns: dict[str, Any] = {name: part[kept] for name, part in arrays.items()}
     judges = judgments.judges and judgments.judges.take(kept)
-    return replace(judgments, judges=judges, **{name: part[kept] for name, part in columns.items()})
+    return replace(judgments, judges=judges, **columns)
 
 
 def checked_rows(rows: ArrayLike, size: int) -> Integers:

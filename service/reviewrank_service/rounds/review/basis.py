@@ -60,7 +60,11 @@ class Basis:
             random[rows] = True
         labels = np.where(blank[:, None], np.int8(UNKNOWN), matter.judged)
         labels[:, 1] = labels[:, 1] if matter.job.privilege else UNKNOWN
-        examples = _examples(request.judgments, labels, size, drawable[: SETTINGS.fewest_draws])
+        # A copy may have been read in a draw's place.
+        by_copy = (responsive != UNKNOWN) & (matter.judged[:size, 0] == UNKNOWN)
+        first = drawable[: SETTINGS.fewest_draws]
+        first = first if by_copy[first].all() else first[~by_copy[first]]
+        examples = _examples(request.judgments, labels, size, first)
         is_sample = features is not None and _are_sample(collection, features, examples)
         random[examples] |= is_sample
         judged = judged_rows(labels, size, random)

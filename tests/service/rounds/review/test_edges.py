@@ -1,5 +1,7 @@
 """Rounds as a platform meets them: undecided copies, resuming, huge texts, and what is recorded."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -119,3 +121,12 @@ def test_the_last_few_documents_are_read_and_not_sampled():
     proof = Proof.of(0.8, 0, np.arange(20_000), responsive, 1)
     draws, ranked = next_for_proof(proof, np.full(20_000, 0.01), 10)
     assert (proof.result.passed, draws.tolist(), ranked.tolist()) == (False, [], [1])
+
+
+def test_draws_answered_through_copies_do_not_pass_for_examples(client):
+    texts, wanted = matter(300, pump=0.2)
+    start = {"documents": texts * 2, "request": "pump", "privilege": False, "learn": False}
+    review = client.start_review(**start)
+    play(review, np.tile(wanted, 2))
+    bare = client.start_review(judgments=replace(review.judgments, times=None), **start)
+    assert bare.result().manifest == review.result().manifest
