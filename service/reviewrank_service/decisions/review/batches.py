@@ -10,10 +10,10 @@ from reviewrank.values.review import RESPONSIVE, Question
 # A round of learning takes this share of a question's queue. The rest may by then not be needed.
 QUEUE_SHARE = 0.25
 # And at least this share of the reviews done, so that rounds are few however large the collection.
-DONE_SHARE = 0.2
+DONE_SHARE = 0.15
 # But at most this share of them: a model that knows little has a long queue, and a poor one.
-MOST_GROWTH = 0.4
-SMALLEST_ROUND = 20
+MOST_GROWTH = 0.3
+SMALLEST_ROUND = 15
 
 
 def next_batch(

@@ -48,7 +48,7 @@ def plan_review(scores: Scores, job: ReviewJob, context: Context | None = None) 
     rule_costs = rules.rule_costs(job.rules, matter, settings, most_missed, choices, recall)
     rules.credit_minimum_recall(solution)
 
-    queue = queue_of(choices, answers, context, bill.done, job.learning)
+    queue = queue_of(choices, answers, context, bill.done, job)
     unread, privileged_unread = produced_unread(choices, job.privilege)
     return ReviewPlan(
         decisions=choices.decisions,

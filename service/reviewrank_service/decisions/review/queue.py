@@ -11,6 +11,7 @@ from reviewrank.values.review import (
     PRIVILEGED,
     RESPONSIVE,
     Question,
+    ReviewJob,
 )
 from reviewrank_service.decisions.groups import Groups
 from reviewrank_service.decisions.ordering import best_first
@@ -35,7 +36,7 @@ def queue_of(
     answers: tuple[Answers, Answers],
     context: Context,
     done: tuple[int, int],
-    learning: bool,
+    job: ReviewJob,
 ) -> Queue:
     """What the round demands, then the reviews that save most, then what was left undecided."""
     next_reviews = choices.next_reviews.copy()
@@ -43,9 +44,9 @@ def queue_of(
     demanded = _demanded(choices, context)
     rows = np.setdiff1d(rows, demanded, assume_unique=True) if len(demanded) else rows
     rows = rows[best_first(choices.savings[rows])]
-    if learning:
+    if job.learning and job.privilege:
         rows = _doubtful_first(rows, next_reviews, choices.matter.posteriors[rows, 0])
-    batch, question = next_batch(rows, next_reviews, done, learning, demanded)
+    batch, question = next_batch(rows, next_reviews, done, job.learning, demanded)
 
     # A thread's members join its best one only now, so that they buy no place in the batch.
     if (threads := context.threads) is not None:
@@ -63,7 +64,7 @@ def queue_of(
 
 
 def _doubtful_first(rows: Integers, next_reviews: Integers, responsive: Floats) -> Integers:
-    """A document that is likely responsive teaches little, and may later need no reading."""
+    """A document that is likely responsive teaches little, and its privilege review may do."""
     likely = (next_reviews[rows] == RESPONSIVE) & (responsive > 0.5)
     return np.append(rows[~likely], rows[likely][best_first(-responsive[likely])])
 

@@ -21,13 +21,13 @@ class RoundSettings:
     chance_hidden_in_new_volume: float = 0.7
     # A positive is a surprise if its posterior is under this share of one that is worth a review.
     # The chance of a hidden cluster is then this many times their share of the positives.
-    surprise: float = 0.25
-    chance_for_surprises: float = 3.0
+    surprise: float = 0.6
+    chance_for_surprises: float = 2.0
     # A demand for reviews has at least this many, and otherwise this share of those done.
-    smallest_demand: int = 20
+    smallest_demand: int = 15
     demand_share: float = 0.2
     # A last few reviews are topped up to this share of those done, at most to the smallest demand.
-    top_up_share: float = 0.08
+    top_up_share: float = 0.05
     # While the search for positives goes on.
     longest_first_queue: int = 100
     # The weight of an opinion's log odds, and of its being absent.
@@ -35,7 +35,7 @@ class RoundSettings:
     no_opinion: Prior = (0.0, 0.5)
     # Below this evidence, what is added to each label's slope, and further for chosen documents.
     tail_evidence: float = 1.0
-    tail: tuple[Prior, Prior] = ((0.35, 0.5), (0.15, 0.5))
+    tail: tuple[Prior, Prior] = ((0.3, 0.5), (0.15, 0.5))
     chosen_tail: Prior = (-0.2, 0.4)
     # After n privileged documents, the next is like none of them with this chance over n + 1.
     novel_privilege: float = 0.5

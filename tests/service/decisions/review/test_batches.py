@@ -17,7 +17,7 @@ def test_without_learning_all_of_responsiveness_goes_first():
 def test_a_round_of_learning_is_the_head_of_the_longer_queue():
     rows, question = next_batch(QUEUE, MOSTLY_PRIVILEGE, (0, 0), learning=True)
     assert question == "privileged"
-    assert rows.tolist() == [row for row in QUEUE if row % 3][:20]
+    assert rows.tolist() == [row for row in QUEUE if row % 3][:15]
 
 
 @pytest.mark.parametrize("size", [1, 100, 1_000_000])

@@ -31,7 +31,7 @@ class HeadPriors:
 @dataclass(frozen=True)
 class ReviewSettings:
     svm: SvmSettings = SvmSettings(
-        cost=0.12, balance=0.75, smoothing=2.0, latent_weight=0.4, epochs=5
+        cost=0.07, balance=0.9, smoothing=3.0, latent_weight=0.4, epochs=5
     )
     # A stemmer for any language that inflects at the end of a word.
     stem_letters: int = 6
@@ -43,7 +43,7 @@ class ReviewSettings:
     short_text_bytes: int = 256
     # Unjudged documents that stand in for negatives (Cormack and Grossman, 2015), and their weight.
     presumed_negatives: int = 500
-    presumed_weight: float = 0.1
+    presumed_weight: float = 0.12
     # The spread of scores is measured on at least this many negatives, and is at least this.
     fewest_negatives: int = 10
     least_spread: float = 0.03
@@ -53,7 +53,7 @@ class ReviewSettings:
         slope_growth=0.07,
         bend=(-0.75, 0.45),
         cross=(0.0, 0.1),
-        ranked=(0.35, 0.2),
+        ranked=(0.38, 0.2),
         ranked_bend=(-0.35, 0.25),
         foreign=(0.5, 1.0),
         foreign_slope=(0.0, 0.4),
