@@ -27,6 +27,7 @@ from reviewrank_service.rounds.review.covariates import lead, opinion_covariates
 from reviewrank_service.rounds.review.features import ReviewFeatures
 from reviewrank_service.rounds.review.learning import Judged, Ranking, corrected
 from reviewrank_service.rounds.review.matter import PreparedMatter
+from reviewrank_service.rounds.review.settings import SETTINGS
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ def belief_of(
     judged, options, size = basis.judged, request.options, inputs.collection.size
     covariates = opinion_covariates(request.opinions, size)
     # Examples that teach nothing cannot be all that is learnt from.
-    fixed = not options.learn and YES in judged.labels[basis.examples, 0]
+    enough = basis.examples.sum() >= SETTINGS.fewest_examples or inputs.collection.rows > size
+    fixed = not options.learn and enough and YES in judged.labels[basis.examples, 0]
     taught = basis.examples if fixed else np.ones(len(judged.rows), bool)
     volumes = volume_covariates([volume.order for volume in basis.volumes], size)
     ranking = model = None

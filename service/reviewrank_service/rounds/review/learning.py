@@ -16,6 +16,7 @@ from reviewrank_service.models.learners.review.calibration import (
 from reviewrank_service.models.learners.review.learner import Ranker, fit_ranker, telling_labels
 from reviewrank_service.models.learners.review.scorer import calibrated, evidence
 from reviewrank_service.models.learners.review.settings import SETTINGS as LEARNER
+from reviewrank_service.models.learners.review.settings import Prior
 from reviewrank_service.rounds.review.features import ReviewFeatures
 from reviewrank_service.rounds.review.settings import SETTINGS
 
@@ -92,13 +93,21 @@ class Ranking:
             # Most documents lie far below those that were ranked, where only draws are evidence.
             depth = np.minimum(self.judged_evidence[:, label] - SETTINGS.tail_evidence, 0)
             chosen = judged.origins != Origin.RANDOM
-            of_judged += [(depth, SETTINGS.tail[label]), (depth * chosen, SETTINGS.chosen_tail)]
-            more = [*more, (np.minimum(own - SETTINGS.tail_evidence, 0), SETTINGS.tail[label])]
+            tail = SETTINGS.privileged_tail if label else self._responsive_tail(judged)
+            of_judged += [(depth, tail), (depth * chosen, SETTINGS.chosen_tail)]
+            more = [*more, (np.minimum(own - SETTINGS.tail_evidence, 0), tail)]
             fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
             head = fit.head.astype(np.float32)
             table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients[:-1]))
         table[:, 1] += np.float32(_novel_privilege(judged.labels)) * (1 - table[:, 1])
         return table
+
+    def _responsive_tail(self, judged: Judged) -> Prior:
+        """The further the known positives stand from the rest, the fewer lie deep among it."""
+        positives = self.judged_evidence[judged.labels[:, 0] == YES, 0]
+        distance = positives.mean() if len(positives) else 0.0
+        mean = np.interp(distance, SETTINGS.tail_distances, SETTINGS.tail_slopes)
+        return float(mean), SETTINGS.tail_spread
 
 
 def judged_rows(labels: Integers, size: int, random: Flags) -> Judged:

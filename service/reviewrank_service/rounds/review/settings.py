@@ -34,8 +34,12 @@ class RoundSettings:
     opinion: Prior = (0.15, 0.35)
     no_opinion: Prior = (0.0, 0.5)
     # Below this evidence, what is added to each label's slope, and further for chosen documents.
+    # For responsiveness it follows the mean evidence of the positives, between these points.
     tail_evidence: float = 1.0
-    tail: tuple[Prior, Prior] = ((0.3, 0.5), (0.15, 0.5))
+    tail_distances: tuple[float, ...] = (2.0, 3.0, 5.0)
+    tail_slopes: tuple[float, ...] = (0.1, 0.45, 1.2)
+    tail_spread: float = 0.5
+    privileged_tail: Prior = (0.15, 0.5)
     chosen_tail: Prior = (-0.2, 0.4)
     # After n privileged documents, the next is like none of them with this chance over n + 1.
     novel_privilege: float = 0.5

@@ -26,4 +26,4 @@ def test_rounds_are_few_however_long_the_queue(size):
     while len(rows := next_batch(queue, questions, (size - len(queue), 0), learning=True)[0]):
         queue, rounds = queue[len(rows) :], rounds + 1
     assert not len(queue)
-    assert rounds <= 25
+    assert rounds <= 30

@@ -53,7 +53,7 @@ class ReviewSettings:
         slope_growth=0.07,
         bend=(-0.75, 0.45),
         cross=(0.0, 0.1),
-        ranked=(0.38, 0.2),
+        ranked=(0.25, 0.2),
         ranked_bend=(-0.35, 0.25),
         foreign=(0.5, 1.0),
         foreign_slope=(0.0, 0.4),
