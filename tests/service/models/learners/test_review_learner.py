@@ -27,7 +27,7 @@ def posteriors(client, examples, answers, documents, **training):
 
 
 def test_the_svm_equals_liblinear_and_holds_examples_out():
-    settings = replace(SETTINGS.svm, epochs=100)
+    settings = replace(SETTINGS.svms[0], epochs=100)
     rows, answers = matter(np.random.default_rng(0), 300)
     # Every feature is in every row, so none is emphasised.
     rows, labels = rows / np.sqrt(np.square(rows).sum(axis=1).mean()), answers[:, 0] == 1

@@ -91,9 +91,12 @@ def fit_ranker(
         positive, weights = labels[:, label] == YES, sample_weight[:, label]
         if not ((weights[positive] > 0).any() and (weights[~positive] > 0).any()):
             return Svm(np.zeros(narrow.shape[1]), 0.0, np.zeros(len(labels)))
+        if label:
+            matters = (labels[:, 1] != UNKNOWN) & (labels[:, 0] != NO)
+            weights = np.where(matters, SETTINGS.responsive_weight * weights, weights)
         strata = 2 * labels[:, label] + (labels[:, 0] == YES if label else ~typical)
-        svm = train_svm(narrow, positive, weights, strata, SETTINGS.svm, space.latent_width)
-        # Privilege matters among responsive documents, which may all score high or all low.
+        svm = train_svm(narrow, positive, weights, strata, SETTINGS.svms[label], space.latent_width)
+        # Responsive documents may all score high for privilege, or all low.
         usual_rows = labels[:, 0] == YES if label else typical & (weights > 0)
         choices = ~positive & usual_rows, ~positive & typical, ~positive
         enough = (svm.held_out[rows] for rows in choices if rows.sum() >= SETTINGS.fewest_negatives)

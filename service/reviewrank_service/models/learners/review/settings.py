@@ -30,9 +30,13 @@ class HeadPriors:
 
 @dataclass(frozen=True)
 class ReviewSettings:
-    svm: SvmSettings = SvmSettings(
-        cost=0.07, balance=0.9, smoothing=3.0, latent_weight=0.4, epochs=5
+    # For responsiveness, and for privilege, which a few words often settle.
+    svms: tuple[SvmSettings, SvmSettings] = (
+        SvmSettings(cost=0.07, balance=0.9, smoothing=3.0, latent_weight=0.4, epochs=5),
+        SvmSettings(cost=0.04, balance=0.9, smoothing=1.0, latent_weight=0.4, epochs=5),
     )
+    # Privilege matters among responsive documents, so their answers on it weigh this much.
+    responsive_weight: float = 6.0
     # A stemmer for any language that inflects at the end of a word.
     stem_letters: int = 6
     latent_directions: int = 100
