@@ -33,10 +33,10 @@ class ReviewSettings:
     # For responsiveness, and for privilege, which a few words often settle.
     svms: tuple[SvmSettings, SvmSettings] = (
         SvmSettings(cost=0.07, balance=0.9, smoothing=3.0, latent_weight=0.4, epochs=5),
-        SvmSettings(cost=0.04, balance=0.9, smoothing=1.0, latent_weight=0.4, epochs=5),
+        SvmSettings(cost=0.05, balance=0.9, smoothing=1.2, latent_weight=0.4, epochs=5),
     )
     # Privilege matters among responsive documents, so their answers on it weigh this much.
-    responsive_weight: float = 6.0
+    responsive_weight: float = 2.0
     # A stemmer for any language that inflects at the end of a word.
     stem_letters: int = 6
     latent_directions: int = 100
@@ -65,10 +65,10 @@ class ReviewSettings:
     privileged: HeadPriors = HeadPriors(
         intercept=(-1.1, 0.9),
         slope=(0.9, 0.35),
-        slope_growth=0.2,
+        slope_growth=0.17,
         bend=(-0.7, 0.8),
         cross=(-0.25, 0.12),
-        ranked=(0.7, 0.3),
+        ranked=(0.5, 0.3),
         ranked_bend=(0.0, 0.1),
         foreign=(-0.7, 0.8),
         foreign_slope=(0.0, 0.12),
