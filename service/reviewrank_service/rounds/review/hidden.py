@@ -49,8 +49,12 @@ def doubts_of(
 
         # A responsive document that the model would never have reached may be one of many.
         found = posteriors[volume.order[basis.responsive[volume.order] == YES]]
-        surprises = np.count_nonzero(found * (gain + 1) < SETTINGS.surprise) / max(len(found), 1)
-        chance = max(1 - belief[0], min(SETTINGS.chance_for_surprises * surprises, 1))
+        unreached = SETTINGS.surprise / (gain + 1)
+        surprises = np.count_nonzero(found < unreached) / max(len(found), 1)
+        # A drawn one counts for more, as far as a cluster would be large beside what was found.
+        stake = min(SETTINGS.hidden_share * len(volume.order) / max(len(found), 1), 1)
+        drawn = np.count_nonzero(hits < unreached) * SETTINGS.chance_for_drawn_surprise * stake**2
+        chance = min(max(1 - belief[0], SETTINGS.chance_for_surprises * surprises, drawn), 1)
         doubts.append(Doubt(is_unlike, prior, float(chance), float(belief @ _SHARES)))
     return doubts
 

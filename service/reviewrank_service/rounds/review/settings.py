@@ -23,6 +23,8 @@ class RoundSettings:
     # The chance of a hidden cluster is then this many times their share of the positives.
     surprise: float = 0.6
     chance_for_surprises: float = 2.0
+    # Or this, for each that a random draw met.
+    chance_for_drawn_surprise: float = 0.4
     # A demand for reviews has at least this many, and otherwise this share of those done.
     smallest_demand: int = 15
     demand_share: float = 0.2
