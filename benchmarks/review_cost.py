@@ -97,6 +97,10 @@ def runs(client, name, split, options):
         yield cost + paid, recall, claimed, expected + paid, covered, *theirs
 
 
+def cells(figures):
+    return " | ".join("" if np.isnan(figure) else f"{figure:.2f}" for figure in figures)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=("review", "screen"))
@@ -119,8 +123,8 @@ def main():
             error = abs(table[:, 2] - table[:, 1]).mean()
             ratios = cost / learning, cost / np.min(sampled)
             rows.append([*ratios, recall, claimed, error, expected / cost, covered])
-            print(f"| {name} |", " | ".join(f"{x:.2f}" for x in rows[-1]), "|", flush=True)
-    print("| Mean |", " | ".join(f"{x:.2f}" for x in np.mean(rows, axis=0)), "|")
+            print(f"| {name} |", cells(rows[-1]), "|", flush=True)
+    print("| Mean |", cells(np.mean(rows, axis=0)), "|")
 
 
 if __name__ == "__main__":
