@@ -31,8 +31,7 @@ class Basis:
     judged: Judged
     # For each judged row: whether it is an example, from outside or the collection's first.
     examples: Flags
-    # How many examples a test cannot tell from a random sample, and whether there are others.
-    random_examples: int
+    # Whether there are examples that a test tells from a random sample.
     foreign_examples: bool
 
     @classmethod
@@ -67,10 +66,14 @@ class Basis:
         examples = _examples(request.judgments, labels, size, first)
         is_sample = features is not None and _are_sample(collection, features, examples)
         random[examples] |= is_sample
-        judged = judged_rows(labels, size, random)
+        judged = judged_rows(labels, size, random, is_sample * len(examples))
         foreign = not is_sample and len(examples) >= SETTINGS.fewest_examples
         flags = np.isin(judged.rows, examples)
-        return cls(responsive, volumes, proof, judged, flags, is_sample * len(examples), foreign)
+        return cls(responsive, volumes, proof, judged, flags, foreign)
+
+    @property
+    def random_examples(self) -> int:
+        return self.judged.random_examples
 
     def random_examples_in(self, volume: Volume) -> int:
         """They speak for each volume in proportion."""

@@ -32,9 +32,13 @@ class Judged:
     # Those rows by (responsive, privileged): YES, NO or UNKNOWN.
     labels: Integers
     origins: Integers
+    # Examples that a test cannot tell from a random sample.
+    random_examples: int
 
     def where(self, chosen: Flags) -> "Judged":
-        return Judged(self.rows[chosen], self.labels[chosen], self.origins[chosen])
+        return Judged(
+            self.rows[chosen], self.labels[chosen], self.origins[chosen], self.random_examples
+        )
 
     def values_of(self, column: Floats | Flags) -> Floats:
         """From a column of the documents. An example's value is 0."""
@@ -82,7 +86,12 @@ class Ranking:
     def heads(self, judged: Judged) -> Floats:
         """The calibration of the scores alone by the rows that were taught, for a model file."""
         taught, both = judged.where(self.taught), self.judged_evidence[self.taught]
-        return np.array([fit_head(n, taught.labels, both, taught.origins).head for n in range(2)])
+        return np.array(
+            [
+                fit_head(n, taught.labels, both, taught.origins, judged.random_examples).head
+                for n in range(2)
+            ]
+        )
 
     def posteriors(self, judged: Judged, covariates: list[list[Covariate]]) -> Floats:
         """Documents by labels. Each label's covariates have a value for every document."""
@@ -96,7 +105,14 @@ class Ranking:
             tail = SETTINGS.privileged_tail if label else self._responsive_tail(judged)
             of_judged += [(depth, tail), (depth * chosen, SETTINGS.chosen_tail)]
             more = [*more, (np.minimum(own - SETTINGS.tail_evidence, 0), tail)]
-            fit = fit_head(label, judged.labels, self.judged_evidence, judged.origins, of_judged)
+            fit = fit_head(
+                label,
+                judged.labels,
+                self.judged_evidence,
+                judged.origins,
+                judged.random_examples,
+                of_judged,
+            )
             head = fit.head.astype(np.float32)
             table[:, label] = calibrated(head, own, other, _weighed(more, fit.coefficients[:-1]))
         table[:, 1] += np.float32(_novel_privilege(judged.labels)) * (1 - table[:, 1])
@@ -110,11 +126,11 @@ class Ranking:
         return float(mean), SETTINGS.tail_spread
 
 
-def judged_rows(labels: Integers, size: int, random: Flags) -> Judged:
+def judged_rows(labels: Integers, size: int, random: Flags, random_examples: int) -> Judged:
     """`labels` has the `size` documents and then the examples, as does `random`."""
     rows = np.flatnonzero((labels[:, 0] > UNKNOWN) | (labels[:, 1] > UNKNOWN))
     origins = np.select([random[rows], rows < size], [Origin.RANDOM, Origin.RANKED], Origin.FOREIGN)
-    return Judged(rows, telling_labels(labels[rows]), origins)
+    return Judged(rows, telling_labels(labels[rows]), origins, random_examples)
 
 
 def corrected(

@@ -38,13 +38,20 @@ class Calibration:
 
 
 def fit_head(
-    label: int, labels: Integers, both: Floats, origins: Integers, more: Sequence[Covariate] = ()
+    label: int,
+    labels: Integers,
+    both: Floats,
+    origins: Integers,
+    random_examples: int,
+    more: Sequence[Covariate] = (),
 ) -> Calibration:
     """`labels` and `both`, their held-out evidence, are rows by (responsive, privileged)."""
     own, other, holds = both[:, label] - CLEAR, both[:, 1 - label], labels[:, label]
     priors = SETTINGS.privileged if label else SETTINGS.responsive
     ranked, foreign, usual = origins == Origin.RANKED, origins == Origin.FOREIGN, 0.0
     if label:
+        if random_examples >= SETTINGS.large_sample:
+            priors = SETTINGS.privileged_after_large_sample
         foreign = labels[:, 0] == NO
         ranked = (origins != Origin.RANDOM) & ~foreign
         # A document that is responsive but does not look it is likelier to be about both things.

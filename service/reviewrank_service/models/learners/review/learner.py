@@ -44,7 +44,12 @@ def train_review(job: TrainingJob) -> Model:
     ranker = fit_ranker(space, matrix, labels, (labels != UNKNOWN).astype(float), ~picked)
     held_out = evidence(ranker.held_out)
     origins = np.where(picked, Origin.RANKED, Origin.RANDOM)
-    heads = np.array([fit_head(label, labels, held_out, origins).head for label in range(2)])
+    heads = np.array(
+        [
+            fit_head(label, labels, held_out, origins, int((~picked).sum())).head
+            for label in range(2)
+        ]
+    )
     card = review_card(labels, calibrated_pair(heads, held_out), origins)
     return Model(card, space.scorer(ranker.linear, heads))
 
