@@ -9,6 +9,9 @@ from reviewrank_cli.files import names
 from reviewrank_cli.files.errors import FileProblem
 from reviewrank_cli.files.formats.grid import Column, Grid, cell_of
 
+# A variable with more distinct values than this is not one of yes and no.
+_MOST_SPELLINGS = 1000
+
 
 def read_spss(path: Path) -> Grid:
     import pyreadstat
@@ -40,7 +43,8 @@ def _variable(name: str, values: list[Any], about: Any) -> tuple[Column, list[st
     cells = {value: (text := cell_of(value)) and text.zfill(digits) for value in {*values, *labels}}
     given = cells.keys() - {None, ""}
     missing = {one for one in given if any(span["lo"] <= one <= span["hi"] for span in ranges)}
-    words = {value: labels.get(value, cells[value]) for value in given - missing}
+    spellings = given - missing if len(given) <= _MOST_SPELLINGS else ()
+    words = {value: labels.get(value, cells[value]) for value in spellings}
     words = {value: re.sub(r"^\d\W+(?=[^\W\d])", "", word) for value, word in words.items()}
     # Numbers stay numbers, unless they only stand for yes and no (often as 1 and 2).
     meanings = set(map(names.yes_or_no, words.values()))

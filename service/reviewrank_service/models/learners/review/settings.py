@@ -76,15 +76,15 @@ class ReviewSettings:
     # With this many random examples, they and not the priors should say where privilege thins out.
     large_sample: int = 500
     privileged_after_large_sample: HeadPriors = HeadPriors(
-        intercept=(-1.1, 1.5),
+        intercept=(-1.1, 1.2),
         slope=(0.9, 0.35),
-        slope_growth=0.12,
+        slope_growth=0.15,
         bend=(-0.7, 0.8),
-        cross=(-0.15, 0.15),
-        ranked=(0.2, 0.3),
+        cross=(-0.2, 0.15),
+        ranked=(0.35, 0.3),
         ranked_bend=(0.0, 0.1),
         foreign=(-0.7, 0.8),
-        foreign_slope=(0.25, 0.25),
+        foreign_slope=(0.1, 0.2),
     )
     # More evidence never lowers a posterior, however noisy the judgments.
     least_slope: float = 0.1
