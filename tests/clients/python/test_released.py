@@ -1,11 +1,9 @@
 """The client of release 0.1.0, taken from git, against this server."""
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -83,8 +81,7 @@ def test_the_released_client_works(client, address, tmp_path):
     archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
     if archive.returncode:
         pytest.skip("this copy has no history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path, filter="data")
+    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=tmp_path, check=True)
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, ROOT)))}
     printed = subprocess.check_output([sys.executable, __file__, address], env=environment)
     package, calls, results = json.loads(printed)
