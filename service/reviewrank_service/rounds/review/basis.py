@@ -75,6 +75,11 @@ class Basis:
     def random_examples(self) -> int:
         return self.judged.random_examples
 
+    @property
+    def is_only_sample(self) -> bool:
+        """Whether all that is judged is examples that pass for random."""
+        return bool(self.random_examples and self.examples.all())
+
     def random_examples_in(self, volume: Volume) -> int:
         """They speak for each volume in proportion."""
         return self.random_examples * len(volume.order) // len(self.responsive)

@@ -103,7 +103,7 @@ def _own(
     card = review_card(taught.labels, held_out, taught.origins)
     card = replace(card, input=inputs.collection.kind, width=ranking.features.width)
     scores = Scores(posteriors, card, matter.fingerprints)
-    if not (basis.random_examples and basis.examples.all()):
+    if not basis.is_only_sample:
         # They are calibrated on this very collection. The priors of a few draws would mislead EMQ.
         scores = replace(scores, card=replace(card, training_priors=(), prior_evidence=None))
     # The judgments have moved the posteriors already.

@@ -125,7 +125,7 @@ def _evidence(inputs: RoundInputs, basis: Basis, belief: Belief, demands: Demand
         return "judgments"
     if demands.searching or not demands.sampled:
         return "none"
-    if basis.random_examples and basis.examples.all():
+    if basis.is_only_sample:
         return "examples"
     return "judgments" if (basis.responsive > UNKNOWN).any() else "none"
 
